@@ -1,0 +1,3 @@
+from bitgen.cli import main
+
+main()

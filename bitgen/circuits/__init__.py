@@ -1,0 +1,1 @@
+"""Constructions of circuits for polynomial, field and counting operations."""

@@ -1,0 +1,1 @@
+"""Printers from routines to source text."""

@@ -1,0 +1,52 @@
+"""Routines as the functions of one C file."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+
+from bitgen.emit import expressions, frames, x86
+from bitgen.ir.routine import SCRATCH, Instruction, Invoke, Routine, with_callees
+from bitgen.targets import Target
+
+_PRINTERS: dict[str, Callable[[Sequence[Instruction], str], list[str]]] = {
+    "c": partial(expressions.statements, spelling=expressions.PORTABLE),
+    "neon": partial(expressions.statements, spelling=expressions.NEON),
+    "avx2": partial(x86.statements, encoding=x86.AVX2),
+    "avx512": partial(x86.statements, encoding=x86.AVX512),
+}
+
+
+@dataclass(frozen=True)
+class Frame:
+    """A template that wraps routines into what the file exports. It sees them by name, as `routines`."""
+
+    template: str
+    routines: dict[str, Routine]
+    context: dict[str, object] = field(default_factory=dict)
+
+
+def emit_c(exports: Sequence[Frame], target: Target, prefix: str, heading: Iterable[str], header: bool = False) -> str:
+    """With `header`, exported functions are static inline, so that many files can include them."""
+    routines = with_callees(routine for frame in exports for routine in frame.routines.values())
+    names = {routine: f"{prefix}_r{i}_{routine.name}" for i, routine in enumerate(routines)}
+    shared = {"prefix": prefix, "PREFIX": prefix.upper(), "target": target, "names": names}
+    return frames.render(
+        "c/file.c.j2",
+        heading=heading,
+        header=header,
+        functions=[(routine, _body(routine, names, target, f"{prefix}_word")) for routine in routines],
+        exports=[frames.render(f.template, routines=f.routines, **shared, **f.context) for f in exports],
+        **shared,
+    )
+
+
+def _body(routine: Routine, names: dict[Routine, str], target: Target, word: str) -> str:
+    lines = []
+    for stage in routine.stages:
+        if isinstance(stage, Invoke):
+            places = [*stage.arguments, (SCRATCH, stage.scratch_offset)]
+            arguments = ", ".join(f"{buffer} + {offset}" if offset else buffer for buffer, offset in places)
+            lines.append(f"{names[stage.callee]}({arguments});")
+        else:
+            lines += _PRINTERS[target.name](stage.instructions, word)
+    return "\n".join(f"    {line}" for line in lines)

@@ -1,0 +1,1 @@
+"""Binary-field arithmetic on Python integers. It imports nothing from the generator, so it can judge it."""

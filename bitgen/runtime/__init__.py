@@ -1,0 +1,1 @@
+"""Detects the processor, and compiles, caches and loads generated code."""
