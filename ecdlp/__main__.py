@@ -1,0 +1,3 @@
+from ecdlp.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""The machines that run walks. Each gives the same records for the same job."""
