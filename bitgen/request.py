@@ -35,8 +35,8 @@ class Request:
             raise InputError("give either --field or --size")
         if self.size is not None and not 1 <= self.size <= MAX_DEGREE:
             raise InputError(f"--size must be from 1 to {MAX_DEGREE}, not {self.size}")
-        if self.target and self.target.name == "avx2" and self.gates == 3:
-            raise InputError("avx2 has no three-input instruction; leave out --gates 3")
+        if self.target and self.target.name in ("avx2", "neon") and self.gates == 3:
+            raise InputError(f"{self.target.name} has no general three-input instruction; leave out --gates 3")
 
     @property
     def gate_inputs(self) -> int:

@@ -12,7 +12,8 @@ from ecdlp.walks.koblitz import Search
 
 _INVERSION_COST = 1.6  # in steps of one word: eight products against five
 _REPLAYED_WALK_LENGTHS = 4  # two walks, and those that collide are twice as long as the mean
-_POINTS_IN_MEMORY = 2**22
+_POINTS_IN_MEMORY_A_THREAD = 2**21
+_TABLE_SHARE = 0.5  # of the cost of a walk, again, in the one thread that looks for collisions
 _LONGEST_WALK_TO_SAVE_MEMORY = 2**20
 _LAUNCHES = 100  # so that little is walked between a collision and its discovery
 
@@ -36,7 +37,7 @@ def plan_search(search: Search, engine: Engine, options: Options) -> Plan:
     needed = statistics.expected_iterations
     threads = max(1, min(options.threads, int(needed / engine.word_lanes / 16))) if engine.parallel else 1
     if options.cutoff is None:
-        shortest = min(needed / _POINTS_IN_MEMORY, _LONGEST_WALK_TO_SAVE_MEMORY)
+        shortest = min(needed / (_POINTS_IN_MEMORY_A_THREAD * threads), _LONGEST_WALK_TO_SAVE_MEMORY)
         chances = statistics.cutoff_chances.items()
         cutoffs = [c for c, chance in chances if c >= statistics.least_cutoff and chance * shortest <= 1]
     else:
@@ -50,7 +51,7 @@ def plan_search(search: Search, engine: Engine, options: Options) -> Plan:
     def time(plan: Plan) -> float:
         step_cost = 1 + _INVERSION_COST * engine.word_lanes / plan.lanes
         walking = (plan.iterations * step_cost + plan.walks * engine.walk_cost) / threads
-        return walking + plan.replayed * engine.replay_cost
+        return max(walking, plan.walks * engine.walk_cost * _TABLE_SHARE) + plan.replayed * engine.replay_cost
 
     most = limited_lanes(engine.best_lanes, threads, options)
     lane_counts = [lanes for lanes in (engine.word_lanes << i for i in range(10)) if lanes < most]

@@ -1,6 +1,7 @@
 """Makes Koblitz problems whose logarithm is known."""
 
 from collections.abc import Iterator
+from itertools import product
 from random import Random
 
 from bitgen.errors import InputError, Unavailable
@@ -75,13 +76,8 @@ def _choose_group(bits: int | None, m: int | None, a: int | None) -> tuple[int, 
 
 
 def _prime_subgroups(degrees: list[int], coefficients: tuple[int, ...]) -> Iterator[tuple[int, int, int]]:
-    """(m, a, order) for the cyclic subgroups whose x lie in no smaller field."""
-    for m in degrees:
-        for a in coefficients:
-            points = koblitz_group_order(m, a)
-            # Points whose x is in a subfield lie on the curve or on its twist over that subfield.
-            subfields = [(d, koblitz_group_order(d, a)) for d in range(1, m) if m % d == 0]
-            smaller = [n for d, n in subfields] + [2 ** (d + 1) + 2 - n for d, n in subfields]
-            for order, exponent in sorted(integers.factor(points).items(), reverse=True):
-                if exponent == 1 and order > 2 and all(n % order for n in smaller) and integers.is_prime(order):
-                    yield m, a, order
+    """(m, a, order) for each odd prime that divides the number of points once."""
+    for m, a in product(degrees, coefficients):
+        for order, exponent in sorted(integers.factor(koblitz_group_order(m, a)).items(), reverse=True):
+            if exponent == 1 and order > 2 and integers.is_prime(order):
+                yield m, a, order

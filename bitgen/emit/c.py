@@ -4,15 +4,15 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
-from bitgen.emit import expressions, frames, x86
+from bitgen.emit import aarch64, assembly, expressions, frames, x86
 from bitgen.ir.routine import SCRATCH, Instruction, Invoke, Routine, with_callees
 from bitgen.targets import Target
 
 _PRINTERS: dict[str, Callable[[Sequence[Instruction], str], list[str]]] = {
     "c": partial(expressions.statements, spelling=expressions.PORTABLE),
-    "neon": partial(expressions.statements, spelling=expressions.NEON),
-    "avx2": partial(x86.statements, encoding=x86.AVX2),
-    "avx512": partial(x86.statements, encoding=x86.AVX512),
+    "neon": partial(assembly.statements, instruction_set=aarch64.Neon),
+    "avx2": partial(assembly.statements, instruction_set=x86.Avx2),
+    "avx512": partial(assembly.statements, instruction_set=x86.Avx512),
 }
 
 

@@ -20,16 +20,6 @@ PORTABLE = Spelling(
     "~{}",
     {truth.AND: "({} & {})", truth.XOR: "({} ^ {})", truth.OR: "({} | {})", truth.AND_NOT: "({} & ~{})"},
 )
-NEON = Spelling(
-    "vdupq_n_u8(0)",
-    "vmvnq_u8({})",
-    {
-        truth.AND: "vandq_u8({}, {})",
-        truth.XOR: "veorq_u8({}, {})",
-        truth.OR: "vorrq_u8({}, {})",
-        truth.AND_NOT: "vbicq_u8({}, {})",
-    },
-)
 
 
 def statements(instructions: Sequence[Instruction], word: str, spelling: Spelling) -> list[str]:

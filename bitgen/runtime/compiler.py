@@ -15,6 +15,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
+from bitgen.emit import frames
 from bitgen.errors import Unavailable, quote
 from bitgen.runtime import cache
 
@@ -30,13 +31,14 @@ class Compiler:
     command: tuple[str, ...]
     version: str
     flags: tuple[str, ...]
+    epilogue: str = ""  # C that is added to every source
 
     def build(self, source: str) -> bytes:
         """A shared library."""
         with tempfile.TemporaryDirectory(dir=cache.writable_folder(), ignore_cleanup_errors=True) as folder:
             source_file, library = Path(folder, "kernel.c"), Path(folder, "kernel" + LIBRARY_SUFFIX)
             try:
-                source_file.write_text(source, encoding="utf-8")
+                source_file.write_text(source + self.epilogue, encoding="utf-8")
                 result = _run([*self.command, *self.flags, str(source_file), "-o", str(library)])
                 if result.returncode == 0:
                     return library.read_bytes()
@@ -83,12 +85,20 @@ def _probe(command: tuple[str, ...]) -> Compiler | None:
         return None
     if result.returncode:
         return None
+    return configure(command, result.stdout, sys.platform)
+
+
+def configure(command: tuple[str, ...], version: str, system: str) -> Compiler:
+    """The compiler with the flags that it needs on a system, which is named as in `sys.platform`."""
     flags: tuple[str, ...] = FLAGS
-    if _is_zig(command):
-        flags += ("-mcpu=baseline", "-s")  # zig would build for this very processor, with debug tables
-    elif sys.platform == "darwin":
-        flags += ("-arch", platform.machine())  # Python may be running under Rosetta
-    return Compiler(command, result.stdout, flags)
+    if not _is_zig(command):
+        # On macOS, Python may be running under Rosetta.
+        return Compiler(command, version, (*flags, "-arch", platform.machine()) if system == "darwin" else flags)
+    flags += ("-mcpu=baseline", "-s")  # zig would build for this very processor, with debug tables
+    if system == "win32":
+        flags += ("-nostdlib", "-ffreestanding", "-rtlib=compiler-rt")
+        return Compiler(command, version, flags, frames.render("c/dll.c.j2"))
+    return Compiler(command, version, flags)
 
 
 def _is_zig(command: Sequence[str]) -> bool:

@@ -2,9 +2,9 @@
 
 import ctypes
 import hashlib
-import platform
-import sys
+import sysconfig
 from collections.abc import Callable, Sequence
+from dataclasses import astuple
 from functools import cache
 from pathlib import Path
 
@@ -19,7 +19,7 @@ _PACKAGE = Path(__file__).resolve().parent.parent
 def load_source(source: str) -> ctypes.CDLL:
     """Calls into the library release the GIL."""
     compiler = find_compiler()
-    key = [source, compiler.command, compiler.version, compiler.flags, sys.platform, platform.machine()]
+    key = [source, astuple(compiler), sysconfig.get_platform()]
     library = cached_file(key, LIBRARY_SUFFIX, lambda: compiler.build(source))
     try:
         return ctypes.CDLL(str(library))
