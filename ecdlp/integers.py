@@ -1,6 +1,7 @@
 """Number theory, through sympy. It is imported only when needed, because that takes longer than a small solve."""
 
 from functools import cache
+from math import isqrt
 
 from ecdlp import catalogue
 
@@ -15,6 +16,8 @@ def _catalogue_primes() -> frozenset[int]:
 
 
 def is_prime(n: int) -> bool:
+    if n < _TRIAL_LIMIT**2:
+        return n > 1 and all(n % divisor for divisor in range(2, isqrt(n) + 1))
     if n in _catalogue_primes():
         return True
     import sympy

@@ -98,8 +98,9 @@ def _parse(content: bytes) -> Mapping[str, Any]:
 def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     entries: dict[str, Any] = {}
     for key, value in pairs:
-        if entries.setdefault(key, value) != value:
+        if key in entries and entries[key] != value:
             raise InputError(f"the key {quote(key)} appears twice, with different values")
+        entries[key] = value
     return entries
 
 

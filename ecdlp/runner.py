@@ -42,6 +42,7 @@ class Run:
         self._threads = [threading.Thread(target=self._work, args=item, daemon=True) for item in enumerate(jobs)]
         self._running = 0
         self._began = time.perf_counter()
+        self._ended: float | None = None
         self.unread = self._join([])  # what came in after the last read
 
     @property
@@ -54,7 +55,7 @@ class Run:
 
     @property
     def seconds(self) -> float:
-        return time.perf_counter() - self._began
+        return (self._ended or time.perf_counter()) - self._began
 
     @property
     def rate(self) -> float:
@@ -84,6 +85,7 @@ class Run:
         late = []
         while self._running and (any(thread.is_alive() for thread in self._threads) or not self._found.empty()):
             late += self._take()
+        self._ended = time.perf_counter()
         self.unread = self._join(late)
 
     def _take(self) -> list[Records]:
