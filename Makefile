@@ -19,8 +19,10 @@ lint: $(VENV)/with-lint
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-bench: $(VENV)/installed
+bench: $(VENV)/with-test
 	$(BIN)/ecdlp bench ECC2K-130
+	$(BIN)/python -m tests.benchmarks.bases
+	$(BIN)/python -m tests.benchmarks.field
 
 generated: $(VENV)/installed
 	$(BIN)/python -m bitgen emit

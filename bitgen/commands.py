@@ -1,5 +1,6 @@
 """What the two commands share: a failure becomes one line on standard error and an exit status."""
 
+import errno
 import os
 import sys
 import tempfile
@@ -25,8 +26,12 @@ def run(group: click.Group, arguments: Sequence[str] | None, statuses: Mapping[t
         return status
 
     try:
-        group.main(arguments, prog_name=group.name, standalone_mode=False)
+        # Not group.main, which has exit statuses of its own for Ctrl-C and a closed pipe.
+        with group.make_context(group.name, list(sys.argv[1:] if arguments is None else arguments)) as context:
+            group.invoke(context)
         sys.stdout.flush()
+    except click.exceptions.Exit as done:
+        return done.exit_code
     except click.exceptions.NoArgsIsHelpError as error:
         error.show()
         return error.exit_code
@@ -35,8 +40,7 @@ def run(group: click.Group, arguments: Sequence[str] | None, statuses: Mapping[t
     except (click.Abort, KeyboardInterrupt):
         return fail("interrupted", _INTERRUPTED)
     except BrokenPipeError:
-        # Python flushes standard output once more on exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _drop_output()
         return _BROKEN_PIPE
     except Exception as error:
         if os.environ.get(_DEBUG_VARIABLE):
@@ -44,8 +48,16 @@ def run(group: click.Group, arguments: Sequence[str] | None, statuses: Mapping[t
         for kind, status in ((InputError, 2), (Unavailable, 5), *statuses.items()):
             if isinstance(error, kind):
                 return fail(str(error), status)
+        if isinstance(error, OSError) and error.errno == errno.ENOSPC:
+            _drop_output()
+            return fail("cannot write the output: the disk is full", 2)
         return fail(f"internal error: {error!r}; set {_DEBUG_VARIABLE}=1 for the traceback", 1)
     return 0
+
+
+def _drop_output() -> None:
+    """Python would flush standard output once more on exit, and fail again."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def write_output(path: Path | None, text: str) -> None:

@@ -15,11 +15,11 @@ _FILES = {"gf131.h": ("add", "mul", "square", "inverse"), "walk.c": ("step",)}
 
 def generated_files() -> Iterator[tuple[Path, str]]:
     """Each file's path below generated/, and its text."""
-    for target in TARGETS.values():
+    for target in TARGETS:
         request = Request(field=parse_field(131), target=target)
         for name, operations in _FILES.items():
             designs = {operation: find_operation(operation)(request) for operation in operations}
-            yield Path(target.name, name), source(designs, request, header=name.endswith(".h"))
+            yield Path(target, name), source(designs, request, header=name.endswith(".h"))
 
 
 def find_checkout() -> Path:

@@ -15,3 +15,13 @@ def quote(value: object, limit: int = 60) -> str:
         return f"a {value.bit_length()}-bit number"
     text = " ".join(repr(value).split())
     return text if len(text) <= limit else text[: limit - 3] + "..."
+
+
+def choose(option: str, value: object, choices: tuple[str, ...], planned: tuple[str, ...] = ()) -> str:
+    """One of the choices, in any letter case."""
+    name = str(value).strip().lower()
+    if name in planned:
+        raise Unavailable(f"the {option} {name} is not supported yet; use one of {', '.join(choices)}")
+    if name not in choices:
+        raise InputError(f"unknown {option} {quote(value)}; choose from {', '.join(choices)}")
+    return name

@@ -1,8 +1,9 @@
 """From the ways a user names a binary field to the field itself."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
+from operator import index
 
 from bitgen.errors import InputError, quote
 from bitgen.reference import polynomial
@@ -17,9 +18,11 @@ def parse_field(name: int | str | Sequence[int]) -> BinaryField:
     """A degree, a list of exponents, or text: either of those, or a polynomial such as x^7+x+1."""
     if isinstance(name, str):
         name = _read_text(name)
-    if isinstance(name, int):
-        return _default_field(name)
-    return field_from_exponents(name)
+    try:
+        numbers = [index(exponent) for exponent in name] if isinstance(name, Iterable) else index(name)
+    except TypeError:
+        raise InputError(f"a field is a polynomial, a list of exponents or a degree, not {quote(name)}") from None
+    return _default_field(numbers) if isinstance(numbers, int) else field_from_exponents(numbers)
 
 
 def field_from_exponents(exponents: Sequence[int]) -> BinaryField:

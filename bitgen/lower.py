@@ -10,21 +10,21 @@ from bitgen.circuits import counting
 from bitgen.circuits.basis import Basis
 from bitgen.ir.builder import Builder
 from bitgen.ir.circuit import ZERO, Circuit, Wires
-from bitgen.ir.program import Kind, Node, Op, Program
+from bitgen.ir.program import Kind, Node, Op, Program, Shape, width
 
 
-def lower(program: Program, basis: Basis) -> Circuit:
-    widths = {Kind.ELEMENT: basis.m, Kind.FACTOR: basis.m, Kind.BIT: 1, Kind.COUNT: basis.m.bit_length()}
-    builder = Builder(program.name, **{name: widths[kind] for name, kind in program.inputs})
+def lower(program: Program, basis: Basis | None) -> Circuit:
+    """A program over plain bits needs no basis."""
+    builder = Builder(program.name, **{name: width(shape, basis.m if basis else 0) for name, shape in program.inputs})
     lowering = _Lowering(builder, basis)
     factors = _read_only_as_factors(program)
     for index, node in enumerate(program.nodes):
         if node.op is Op.INPUT:
-            name, kind = program.inputs[node.constant]
-            lowering.define(builder.inputs[name], kind)
+            name, shape = program.inputs[node.constant]
+            lowering.define(builder.inputs[name], shape)
         else:
             lowering.lower(node, Kind.FACTOR if index in factors else Kind.ELEMENT)
-    return builder.finish(**{name: lowering.read(index, kind) for name, kind, index in program.outputs})
+    return builder.finish(**{name: lowering.read(index, shape) for name, shape, index in program.outputs})
 
 
 def _read_only_as_factors(program: Program) -> set[int]:
@@ -32,29 +32,37 @@ def _read_only_as_factors(program: Program) -> set[int]:
     for node in program.nodes:
         for operand in node.operands:
             readers[operand].append(node.op is Op.MUL)
-    for _, kind, index in program.outputs:
-        readers[index].append(kind is Kind.FACTOR)
+    for _, shape, index in program.outputs:
+        readers[index].append(shape is Kind.FACTOR)
     return {index for index, as_factor in readers.items() if all(as_factor)}
 
 
 class _Lowering:
-    def __init__(self, builder: Builder, basis: Basis) -> None:
+    def __init__(self, builder: Builder, basis: Basis | None) -> None:
         self._builder = builder
-        self._basis = basis
+        self._optional_basis = basis
         # For each node, its wires as a factor (True) and in its plain form (False), as far as they exist.
         self._forms: list[dict[bool, Wires]] = []
 
-    def define(self, wires: Wires, kind: Kind = Kind.ELEMENT) -> None:
-        self._forms.append({kind is Kind.FACTOR: wires})
+    @property
+    def _basis(self) -> Basis:
+        assert self._optional_basis
+        return self._optional_basis
 
-    def read(self, index: int, kind: Kind = Kind.ELEMENT) -> Wires:
-        forms, as_factor = self._forms[index], kind is Kind.FACTOR
+    def define(self, wires: Wires, shape: Shape = Kind.ELEMENT) -> None:
+        self._forms.append({shape is Kind.FACTOR: wires})
+
+    def read(self, index: int, shape: Shape = Kind.ELEMENT) -> Wires:
+        forms, as_factor = self._forms[index], shape is Kind.FACTOR
         if as_factor not in forms:
-            forms[as_factor] = self._basis.convert(self._builder, forms[not as_factor], kind)
+            wanted = Kind.FACTOR if as_factor else Kind.ELEMENT
+            forms[as_factor] = self._basis.convert(self._builder, forms[not as_factor], wanted)
         return forms[as_factor]
 
     def lower(self, node: Node, preferred: Kind) -> None:
-        if node.op is Op.MUL:
+        if node.op is Op.CONSTANT:
+            self.define(self._basis.constant(node.constant, preferred), preferred)
+        elif node.op is Op.MUL:
             a, b = (self.read(index, Kind.FACTOR) for index in node.operands)
             self.define(self._basis.multiply(self._builder, a, b, preferred), preferred)
         elif node.op is Op.INVERSE:
@@ -64,33 +72,31 @@ class _Lowering:
             self.define(self._plain(node, [self.read(index) for index in node.operands]))
 
     def _plain(self, node: Node, operands: list[Wires]) -> Wires:
-        builder, basis = self._builder, self._basis
+        builder = self._builder
         match node.op, operands:
-            case Op.CONSTANT, []:
-                return basis.one if node.constant else [ZERO] * basis.m
             case Op.ADD, [a, b]:
                 return builder.add(a, b)
             case Op.FROBENIUS, [a]:
-                return basis.frobenius(builder, a, node.constant)
+                return self._basis.frobenius(builder, a, node.constant)
             case Op.NONZERO, [a]:
                 return [builder.or_(a[0], builder.not_(builder.any(a))), *a[1:]]
-            case Op.WEIGHT, [a]:
-                return counting.weight(builder, basis.normal_coordinates(builder, a))
+            case Op.NORMAL, [a]:
+                return self._basis.normal_coordinates(builder, a)
+            case Op.WEIGHT, [coordinates]:
+                return counting.weight(builder, coordinates, self._basis.goal)
             case Op.IS_ZERO, [a]:
                 return [builder.not_(builder.any(a))]
-            case Op.COUNT_BIT, [count]:
-                return [count[node.constant] if node.constant < len(count) else ZERO]
             case Op.AT_MOST, [count, limit]:
                 return [counting.at_most(builder, count, limit)]
             case Op.SELECT, [[condition], if_true, if_false]:
                 return [builder.select(condition, a, b) for a, b in zip(if_true, if_false, strict=True)]
-            case Op.AND, [[p], [q]]:
-                return [builder.and_(p, q)]
-            case Op.OR, [[p], [q]]:
-                return [builder.or_(p, q)]
-            case Op.NOT, [[p]]:
-                return [builder.not_(p)]
-        raise TypeError(f"{node.op.name} has operands of the wrong kind")
+            case Op.BIT_OF, [bits]:
+                return [bits[node.constant] if node.constant < len(bits) else ZERO]
+            case Op.GATHER, _:
+                return [bit for (bit,) in operands]
+            case Op.GATE, _:
+                return [builder.gate(node.constant, *(bit for (bit,) in operands))]
+        raise TypeError(f"{node.op.name} has the wrong operands")
 
     def _itoh_tsujii(self, element: Wires, factor: Wires) -> Wires:
         """a^(2^m − 2), by growing a^(2^length − 1) along the binary digits of m − 1."""

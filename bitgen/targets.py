@@ -2,8 +2,7 @@
 
 from dataclasses import dataclass
 
-from bitgen.circuits.polymul import ProductPlan
-from bitgen.errors import InputError, Unavailable, quote
+from bitgen.errors import choose
 
 
 @dataclass(frozen=True)
@@ -16,6 +15,16 @@ class Machine:
     gate_cost: float
     load_cost: float
     store_cost: float
+    largest_straight_product: int  # a larger one calls its parts, which keeps code in the instruction cache
+    longest_block: int = 50_000  # instructions that the compiler or assembler is given at once
+
+
+@dataclass(frozen=True)
+class Goal:
+    """What circuits are built for: the least time on a machine, or without one the fewest gates."""
+
+    gate_inputs: int
+    machine: Machine | None = None
 
 
 @dataclass(frozen=True)
@@ -24,26 +33,21 @@ class Target:
     lanes: int
     gate_inputs: int
     machine: Machine
-    plan: ProductPlan
 
 
 # The costs are round figures for current x86-64 and AArch64 cores. They rank schedules; they are no promise.
 TARGETS = {
     target.name: target
     for target in (
-        Target("c", 64, 2, Machine(14, True, False, 1 / 3, 1 / 2, 1), ProductPlan(5, 17)),
-        Target("avx2", 256, 2, Machine(16, True, False, 1 / 3, 1 / 2, 1), ProductPlan(5, 17)),
-        Target("avx512", 512, 3, Machine(32, True, True, 1 / 2, 1, 2), ProductPlan(11, 33)),
-        Target("neon", 128, 2, Machine(32, False, False, 1 / 4, 1 / 2, 1 / 2), ProductPlan(5, 17)),
+        Target("c", 64, 2, Machine(14, True, False, 1 / 3, 1 / 2, 1, 17, longest_block=800)),
+        Target("avx2", 256, 2, Machine(16, True, False, 1 / 3, 1 / 2, 1, 17)),
+        Target("avx512", 512, 3, Machine(32, True, True, 1 / 2, 1, 2, 33)),
+        Target("neon", 128, 2, Machine(32, False, False, 1 / 4, 1 / 2, 1 / 2, 17)),
     )
 }
-_PLANNED = ("cuda", "cudaasm", "spu", "spu-asm", "blif", "slp", "bristol")
+FORMATS = ("blif", "slp", "bristol")
+_PLANNED = ("cuda", "cudaasm", "spu", "spu-asm")
 
 
-def find_target(name: str) -> Target:
-    key = name.strip().lower()
-    if key in _PLANNED:
-        raise Unavailable(f"the target {key} is not supported yet; use one of {', '.join(TARGETS)}")
-    if key not in TARGETS:
-        raise InputError(f"unknown target {quote(name)}; choose from {', '.join(TARGETS)}")
-    return TARGETS[key]
+def check_target(name: str) -> str:
+    return choose("target", name, (*TARGETS, *FORMATS), _PLANNED)

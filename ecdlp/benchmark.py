@@ -22,6 +22,7 @@ _YARDSTICK_GATES = {"avx512": 43_000, "avx2": 70_500, "neon": 70_500}
 class Benchmark:
     backend: str
     engine: str
+    basis: str
     threads: int
     cutoff: int
     lanes: int
@@ -53,6 +54,7 @@ def benchmark(problem: Problem, options: Options) -> Benchmark:
     return Benchmark(
         backend=engine.backend,
         engine=engine.name,
+        basis=engine.basis,
         threads=threads,
         cutoff=cutoff,
         lanes=engine.best_lanes,

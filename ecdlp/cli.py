@@ -14,7 +14,7 @@ import click
 import ecdlp
 from bitgen import commands
 from bitgen.errors import InputError, quote
-from bitgen.reference.normal import has_type2_basis
+from bitgen.fields import MAX_DEGREE
 from ecdlp import catalogue, planted
 from ecdlp.benchmark import benchmark
 from ecdlp.curves import Point
@@ -102,7 +102,7 @@ def _solve(problem: str, as_json: bool, **options: Any) -> None:
 @_ecdlp.command("walk")
 @_takes(*_OPTIONS)
 @click.option("--seeds", metavar="LIST", help="Walk these to their ends, as in 1,2,7 or 0:1000 (1000 left out).")
-@click.option("--max-points", metavar="N", type=_count, help="Stop at about this many points.")
+@click.option("--max-points", metavar="N", type=_count, help="Stop at this many points.")
 def _walk(problem: str, as_json: bool, seeds: str | None, **options: Any) -> None:
     """Walk to distinguished points, and print seed, steps, x and y of each."""
     try:
@@ -139,7 +139,7 @@ def _print_walks(result: Walks, as_json: bool) -> None:
         f"{len(result.points):,} points at cutoff {result.cutoff}, {result.abandoned:,} walks abandoned; "
         f"{result.iterations:,} iterations in {describe_time(result.seconds)}, "
         f"{describe_rate(result.iterations / result.seconds)} ({_ran_on(result)})"
-        + ("; stopped at --max-points" if result.stopped_by == "max_points" else "")
+        + ("; that is the limit on points, which --max-points sets" if result.stopped_by == "max_points" else "")
     )
 
 
@@ -194,14 +194,15 @@ def _estimate(problem: str, as_json: bool, **options: Any) -> None:
 
 @_ecdlp.command("bench")
 @_takes("backend", "engine", "threads", "cutoff", "seconds")
-def _bench(problem: str, as_json: bool, **options: Any) -> None:
+@click.option("--basis", type=click.Choice(("normal", "polynomial"), case_sensitive=False), help="Of the kernel.")
+def _bench(problem: str, basis: str | None, as_json: bool, **options: Any) -> None:
     """Measure the walk on one core and on all, for 10 seconds."""
-    result = benchmark(ecdlp.load(problem), check_options(**options))
+    result = benchmark(ecdlp.load(problem), dataclasses.replace(check_options(**options), basis=basis))
     if as_json:
         click.echo(json.dumps(_fields(result)))
         return
     rows = {
-        "kernel": f"{result.backend} {result.engine}, {result.lanes:,} walks a thread, cutoff {result.cutoff}",
+        "kernel": f"{result.backend}, {result.basis} basis, {result.lanes:,} walks a thread, cutoff {result.cutoff}",
         "1 thread": describe_rate(result.rate_one_thread),
         f"{result.threads} threads": result.threads > 1
         and f"{describe_rate(result.rate)}, {result.scaling:.2f} times one",
@@ -226,7 +227,7 @@ def _list(as_json: bool) -> None:
                 "field_bits": entry.get("m") or int(entry["p"], 16).bit_length(),
                 "order_bits": round(log2(int(entry["order"], 16)), 1),
                 "solved": "solution" in entry,
-                "supported": koblitz and has_type2_basis(entry["m"]),
+                "supported": koblitz,
             }
         )
     if as_json:
@@ -237,7 +238,7 @@ def _list(as_json: bool) -> None:
 
 
 @_ecdlp.command("generate")
-@click.option("--bits", type=click.IntRange(2), help="The size of P's prime order.")
+@click.option("--bits", type=click.IntRange(2, MAX_DEGREE), help="The size of P's prime order.")
 @click.option("--m", type=int, help="The field's degree; by default the least that has such a subgroup.")
 @click.option("--a", type=click.IntRange(0, 1), help="The curve's coefficient a.")
 @click.option("--seed", type=int, help="Makes the problem repeatable.")
@@ -249,7 +250,7 @@ def _generate(
     """Make a Koblitz problem with a planted logarithm, as JSON."""
     text = json.dumps(planted.plant(bits, m, a, Random(seed)).to_dict()).replace(', "', ',\n "') + "\n"
     commands.write_output(output, text)
-    if output and as_json:
+    if output and as_json and str(output) != "-":
         click.echo(text, nl=False)
 
 

@@ -3,19 +3,18 @@
 from __future__ import annotations
 
 import hashlib
-import math
 import secrets
 from dataclasses import dataclass
-from numbers import Real
 
-from bitgen.errors import InputError, Unavailable, quote
-from bitgen.runtime.cpu import usable_cores
+import numpy as np
+
+from bitgen.errors import InputError, choose, quote
+from bitgen.runtime.cpu import check_backend, usable_cores
 from bitgen.targets import TARGETS
 from ecdlp.reading import read_integer
 
 BACKENDS = ("auto", "reference", *TARGETS)
 ENGINES = ("auto", "bitsliced")
-_PLANNED = {"backend": ("cuda", "cuda-emulator", "spu-emulator", "cudaasm-emulator"), "engine": ("packed",)}
 _MAX_THREADS = 4096
 _SEEDS_A_THREAD = 2**48
 
@@ -30,6 +29,7 @@ class Options:
     iterations: int | None
     seed: int
     progress: bool | None
+    basis: str | None = None  # only the benchmark sets this
 
     def fresh_seeds(self, thread: int) -> range:
         """Consecutive seeds for one thread, from an offset that `seed` fixes."""
@@ -49,8 +49,8 @@ def check_options(
     progress: bool | None = None,
 ) -> Options:
     return Options(
-        backend=_choice("backend", backend, BACKENDS),
-        engine=_choice("engine", engine, ENGINES),
+        backend=check_backend(backend, ("reference",)),
+        engine=choose("engine", engine, ENGINES, planned=("packed",)),
         threads=usable_cores() if threads is None else in_range("threads", threads, 1, _MAX_THREADS),
         cutoff=None if cutoff is None else read_integer("cutoff", cutoff),
         seconds=None if seconds is None else _duration(seconds),
@@ -72,15 +72,10 @@ def in_range(name: str, value: object, least: int, most: int | None = None) -> i
 
 
 def _duration(seconds: object) -> float:
-    if isinstance(seconds, bool) or not isinstance(seconds, Real) or not 0 < float(seconds) < math.inf:
+    if (
+        isinstance(seconds, bool)
+        or not isinstance(seconds, int | float | np.integer | np.floating)
+        or not 0 < seconds < 1e300
+    ):
         raise InputError(f"seconds must be a positive, finite number, not {quote(seconds)}")
     return float(seconds)
-
-
-def _choice(option: str, value: object, choices: tuple[str, ...]) -> str:
-    name = str(value).strip().lower()
-    if name in _PLANNED[option]:
-        raise Unavailable(f"the {option} {name} is not supported yet; use one of {', '.join(choices)}")
-    if name not in choices:
-        raise InputError(f"unknown {option} {quote(value)}; choose from {', '.join(choices)}")
-    return name

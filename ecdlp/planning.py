@@ -37,7 +37,7 @@ def plan_search(search: Search, engine: Engine, options: Options) -> Plan:
     needed = statistics.expected_iterations
     threads = max(1, min(options.threads, int(needed / engine.word_lanes / 16))) if engine.parallel else 1
     if options.cutoff is None:
-        shortest = min(needed / (_POINTS_IN_MEMORY_A_THREAD * threads), _LONGEST_WALK_TO_SAVE_MEMORY)
+        shortest = min(needed / (_POINTS_IN_MEMORY_A_THREAD * max(threads, 2)), _LONGEST_WALK_TO_SAVE_MEMORY)
         chances = statistics.cutoff_chances.items()
         cutoffs = [c for c, chance in chances if c >= statistics.least_cutoff and chance * shortest <= 1]
     else:
@@ -45,8 +45,11 @@ def plan_search(search: Search, engine: Engine, options: Options) -> Plan:
 
     def plan(lanes: int, cutoff: int) -> Plan:
         length = 1 / float(statistics.chance(cutoff))
-        iterations = needed + threads * lanes * length
-        return Plan(threads, lanes, cutoff, iterations, iterations / length, _REPLAYED_WALK_LENGTHS * length)
+        in_flight = threads * lanes * length
+        # When walks are long, many merge before the first ends: detected collisions then grow as time cubed.
+        iterations = needed + min(in_flight, length + (3 * needed**2 * in_flight) ** (1 / 3))
+        replayed = min(_REPLAYED_WALK_LENGTHS * length, 2 * iterations / (threads * lanes))
+        return Plan(threads, lanes, cutoff, iterations, iterations / length, replayed)
 
     def time(plan: Plan) -> float:
         step_cost = 1 + _INVERSION_COST * engine.word_lanes / plan.lanes

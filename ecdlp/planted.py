@@ -4,16 +4,14 @@ from collections.abc import Iterator
 from itertools import product
 from random import Random
 
-from bitgen.errors import InputError, Unavailable
-from bitgen.fields import parse_field
+from bitgen.errors import InputError
+from bitgen.fields import MAX_DEGREE, parse_field
 from bitgen.reference import polynomial
-from bitgen.reference.normal import has_type2_basis, normal_basis
+from bitgen.reference.normal import normal_basis
 from ecdlp import integers
 from ecdlp.curves import Affine, BinaryCurve
 from ecdlp.groups import koblitz_group_order
 from ecdlp.problems import Problem
-
-_DEGREES_SEARCHED = range(5, 192)
 
 
 def plant(bits: int | None, m: int | None, a: int | None, random: Random) -> Problem:
@@ -58,10 +56,13 @@ def random_point(curve: BinaryCurve, random: Random) -> Affine:
 
 
 def _choose_group(bits: int | None, m: int | None, a: int | None) -> tuple[int, int, int]:
-    if m is not None and not has_type2_basis(parse_field(m).m):
-        raise Unavailable(f"GF(2^{m}) has no type-II optimal normal basis; others are not supported yet")
-    degrees = [m] if m else [d for d in _DEGREES_SEARCHED if has_type2_basis(d)]
-    groups = _prime_subgroups(sorted(degrees, key=lambda d: d < (bits or 0)), (0, 1) if a is None else (a,))
+    if m is None:
+        # Prime degrees first: they have no subfields, whose points make easier problems.
+        assert bits
+        degrees = sorted(range(bits, min(2 * bits + 16, MAX_DEGREE) + 1), key=lambda d: not integers.is_prime(d))
+    else:
+        degrees = [parse_field(m).m]
+    groups = _prime_subgroups(degrees, (0, 1) if a is None else (a,))
     seen = []
     for group in groups:
         if group[2].bit_length() == bits:

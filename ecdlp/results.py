@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, overload
 
+from bitgen.reference.linear import LinearMap
 from ecdlp.engines.jobs import Engine, Records, decode
 from ecdlp.options import Options
 from ecdlp.walks import koblitz
@@ -31,7 +32,7 @@ def settings(options: Options, engine: Engine | None, threads: int, cutoff: int 
     """The fields that all results share. Without an engine, no walk was made."""
     return {
         "backend": engine.backend if engine else "reference",
-        "engine": engine.name if engine else "reference",
+        "engine": engine.name if engine else "auto",
         "threads": threads,
         "cutoff": cutoff,
         "seed": options.seed,
@@ -65,8 +66,8 @@ class DistinguishedPoint(NamedTuple):
 class DistinguishedPoints(Sequence[DistinguishedPoint]):
     """A read-only list that keeps its points packed: a few seconds can find millions."""
 
-    def __init__(self, walk: koblitz.KoblitzWalk, records: Records) -> None:
-        self._walk = walk
+    def __init__(self, records: Records, to_polynomial: LinearMap | None) -> None:
+        self._to_polynomial = to_polynomial
         self._records = records
 
     def __len__(self) -> int:
@@ -81,7 +82,7 @@ class DistinguishedPoints(Sequence[DistinguishedPoint]):
             return self[range(len(self))[index] :: len(self)][0]
         records = self._records[index]
         columns = (records[name].tolist() for name in ("index", "steps", "hash"))
-        rows = zip(decode(self._walk, records), *columns, strict=True)
+        rows = zip(decode(records, self._to_polynomial), *columns, strict=True)
         return [
             DistinguishedPoint(seed, steps, point[0], point[1], digest) for point, seed, steps, digest in rows if point
         ]

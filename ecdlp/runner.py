@@ -102,6 +102,8 @@ class Run:
 
     def _work(self, number: int, job: Job) -> None:
         try:
+            if not self._quota():
+                return
             walker = self._engine.walker(job)
             warm: tuple[int, float] | None = None
             while (walker.totals.walking or walker.totals.started < len(job.starts)) and (quota := self._quota()):
@@ -127,7 +129,8 @@ class Run:
             return 0
         if self._iterations_limit is None:
             return self._launch_iterations
-        remaining = self._iterations_limit - self.iterations
+        # At a high cutoff, walks end where they start and make no steps.
+        remaining = self._iterations_limit - max(self.iterations, self.started)
         if remaining <= 0:
             self.stopped_by = "iterations"
             return 0

@@ -2,13 +2,15 @@
 
 import logging
 import time
+from dataclasses import replace
 
+from bitgen.runtime.cpu import resolve_backend
 from ecdlp import groups
 from ecdlp.collisions import PointTable, Replayer
 from ecdlp.errors import NoSolution, Unsolved
 from ecdlp.estimates import forecast, prepare
 from ecdlp.options import Options, check_options
-from ecdlp.planning import fresh_jobs
+from ecdlp.planning import fresh_jobs, plan_search
 from ecdlp.problems import Problem
 from ecdlp.progress import describe_count, describe_rate, describe_time, progress_bar
 from ecdlp.reading import Source, load
@@ -58,6 +60,8 @@ def solve(
 
 def _solve_small(problem: Problem, options: Options) -> Solution:
     began, curve = time.perf_counter(), koblitz_curve(problem)
+    if options.backend not in ("auto", "reference"):
+        resolve_backend(options.backend)  # not used, but refused as it would be for a larger problem
     k, additions = groups.small_logarithm(curve, problem.P, problem.Q, groups.order_of_p(problem))
     if k is None or curve.multiply(k, problem.P) != problem.Q:
         raise NoSolution("Q is not a multiple of P: it lies in another subgroup")
@@ -68,7 +72,7 @@ def _solve_small(problem: Problem, options: Options) -> Solution:
 def _solve_by_rho(search: Search, options: Options) -> Solution:
     engine, plan = prepare(search, options)
     if plan.iterations / _SLOWEST_PLAUSIBLE_RATE[engine.parallel] > _WORTH_A_WARNING_SECONDS:
-        outlook = forecast(search, options, engine, plan)
+        outlook = forecast(search, options, engine, plan_search(search, engine, replace(options, iterations=None)))
         if outlook.seconds > _WORTH_A_WARNING_SECONDS:
             _log.warning(
                 "Expect %s iterations: about %s on this machine, at %s. Ctrl-C stops the search.",

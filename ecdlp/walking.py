@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import pairwise
@@ -25,6 +26,8 @@ from ecdlp.walks.statistics import MAX_STEPS
 
 DEFAULT_SECONDS = 10.0
 DEFAULT_MAX_POINTS = 1_000_000
+_POINTS_THAT_FILL_MEMORY = 25_000_000
+_log = logging.getLogger("ecdlp")
 _LAST_SEED = 2**starts.SEED_BITS - 1
 _MAX_SEEDS = 2**48
 
@@ -59,7 +62,7 @@ def walk(
     """Walk to distinguished points.
 
     With `seeds`, each is walked to its end unless a limit is given, and the points keep the seeds' order.
-    Without, fresh seeds are walked until a limit: by default 10 seconds, or about a million points.
+    Without, fresh seeds are walked until a limit: if none is given, 10 seconds or a million points.
     """
     options = check_options(
         backend=backend,
@@ -78,9 +81,8 @@ def walk(
     machine = choose_engine(search.walk, options)
     threads = options.threads if machine.parallel else 1
     if given is None:
-        max_points = max_points or DEFAULT_MAX_POINTS
-        if options.seconds is None and options.iterations is None:
-            options = replace(options, seconds=DEFAULT_SECONDS)
+        if options.seconds is options.iterations is max_points is None:
+            options, max_points = replace(options, seconds=DEFAULT_SECONDS), DEFAULT_MAX_POINTS
         jobs = fresh_jobs(search, options, threads, limited_lanes(machine.best_lanes, threads, options), cutoff)
         expected = None
     else:
@@ -92,7 +94,7 @@ def walk(
     if given is not None:
         found["index"] = found["index"] + np.uint64(given.start) if isinstance(given, range) else given[found["index"]]
     result = Walks(
-        points=DistinguishedPoints(search.walk, found),
+        points=DistinguishedPoints(found, machine.to_polynomial),
         abandoned=abandoned,
         iterations=run.iterations,
         seconds=run.seconds,
@@ -107,6 +109,7 @@ def walk(
 def _collect(run: Run, options: Options, expected: float | None, max_points: int | None) -> tuple[Records, int, bool]:
     """The distinguished records in order, the number of the others, and whether Ctrl-C came."""
     parts, points, ended = [], 0, 0
+    most = max_points or _POINTS_THAT_FILL_MEMORY
 
     def keep(records: Records) -> None:
         nonlocal points, ended
@@ -117,7 +120,7 @@ def _collect(run: Run, options: Options, expected: float | None, max_points: int
         with run, progress_bar("Walking", options.progress) as show:
             for records in run:
                 keep(records)
-                if max_points and points >= max_points:
+                if points > most:
                     run.stopped_by = "max_points"
                     break
                 limits = ((run.seconds, options.seconds), (run.iterations, options.iterations), (points, max_points))
@@ -127,7 +130,12 @@ def _collect(run: Run, options: Options, expected: float | None, max_points: int
     keep(run.unread)
     found = np.concatenate(parts)
     parts.clear()
-    return found[np.argsort(found["index"])], ended - points, run.stopped_by == "interrupt"
+    interrupted = run.stopped_by == "interrupt"
+    if points > most and not interrupted:
+        run.stopped_by = "max_points"
+        if not max_points:
+            _log.warning("Stopped at %s points, to spare memory. Lower the cutoff, or raise max_points.", f"{most:,}")
+    return found[np.argsort(found["index"])[:most]], ended - points, interrupted
 
 
 def advance(
@@ -150,7 +158,12 @@ def advance(
     jobs = _divide(problem, list(positions), machine, options, NEVER_DISTINGUISHED, steps)
     with Run(machine, jobs) as run, progress_bar("Advancing", options.progress) as show:
         for records in run:
-            ends = zip(records["index"].tolist(), records["steps"].tolist(), decode(rule, records), strict=True)
+            ends = zip(
+                records["index"].tolist(),
+                records["steps"].tolist(),
+                decode(records, machine.to_polynomial),
+                strict=True,
+            )
             for index, steps_made, point in ends:
                 # A kernel stops at a zero denominator, which only points of small subfields meet.
                 positions[index] = rule.advance(point, steps - steps_made)
@@ -173,7 +186,7 @@ def _divide(
 
 
 def _items(name: str, values: Iterable[object]) -> Iterable[object]:
-    if not isinstance(values, Iterable) or isinstance(values, str | bytes):
+    if not isinstance(values, Iterable) or isinstance(values, str | bytes) or getattr(values, "ndim", 1) == 0:
         raise InputError(f"{name} must be a list or other iterable, not {quote(values)}")
     return values
 
@@ -190,7 +203,8 @@ def _read_seeds(seeds: Iterable[int]) -> Seeds:
 def _read_point(curve: Curve, name: str, point: object) -> Point:
     if point is None:
         return None
-    if not isinstance(point, Sequence | np.ndarray) or isinstance(point, str | bytes) or len(point) != 2:
+    point = point.tolist() if isinstance(point, np.ndarray) else point
+    if not isinstance(point, Sequence) or isinstance(point, str | bytes) or len(point) != 2:
         raise InputError(f"{name} must be a pair (x, y), or None for infinity, not {quote(point)}")
     checked = read_integer(f"the x of {name}", point[0]), read_integer(f"the y of {name}", point[1])
     check_point(curve, name, checked)

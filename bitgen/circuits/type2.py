@@ -7,37 +7,22 @@ the powers c…c^m of c = γ₁, where a product is a polynomial product. For j 
 
 from functools import cached_property
 
-from bitgen.circuits.basis import Basis
-from bitgen.circuits.polymul import ProductPlan, polymul
+from bitgen.circuits.basis import NormalForm
 from bitgen.ir.builder import Builder
-from bitgen.ir.circuit import ONE, ZERO, Circuit, Wire, Wires
-from bitgen.ir.program import Kind
+from bitgen.ir.circuit import ZERO, Circuit, Wire, Wires
+from bitgen.products.planner import polymul
+from bitgen.reference.encoding import normal_encoding
+from bitgen.reference.field import BinaryField
 from bitgen.reference.normal import type2_indices
+from bitgen.targets import Goal
 
 
-class Type2Basis(Basis):
+class Type2Basis(NormalForm):
     """Bit i of an element is the coefficient of c^(2^i); bit i of a factor is that of c^(i+1)."""
 
-    def __init__(self, m: int, plan: ProductPlan) -> None:
-        self.m = m
-        self._plan = plan
-        self._gamma_of_bit = type2_indices(m)
-
-    @property
-    def one(self) -> Wires:
-        return [ONE] * self.m
-
-    def convert(self, builder: Builder, bits: Wires, wanted: Kind) -> Wires:
-        return builder.call(self.multprep if wanted is Kind.FACTOR else self.unprep, bits)
-
-    def multiply(self, builder: Builder, a: Wires, b: Wires, wanted: Kind) -> Wires:
-        return builder.call(self.ppp if wanted is Kind.FACTOR else self.ppn, a, b)
-
-    def frobenius(self, builder: Builder, element: Wires, power: int) -> Wires:
-        return [element[(i - power) % self.m] for i in range(self.m)]
-
-    def normal_coordinates(self, builder: Builder, element: Wires) -> Wires:
-        return element
+    def __init__(self, field: BinaryField, goal: Goal) -> None:
+        super().__init__(normal_encoding(field), goal)
+        self._gamma_of_bit = type2_indices(field.m)
 
     @cached_property
     def multprep(self) -> Circuit:
@@ -64,7 +49,7 @@ class Type2Basis(Basis):
     def _start_product(self, name: str) -> tuple[Builder, list[Wire]]:
         """A builder for two factors, and their product's coefficients of c…c^(2m)."""
         builder = Builder(name, a=self.m, b=self.m)
-        return builder, [ZERO, *builder.call(polymul(self.m, self._plan), *builder.inputs.values())]
+        return builder, [ZERO, *builder.call(polymul(self.m, self.goal), *builder.inputs.values())]
 
     def _reduce(self, builder: Builder, powers: Wires) -> list[Wire]:
         """From c…c^(2m) to γ₁…γₘ, folding by γ₂ₘ₊₁₋ᵢ = γᵢ."""

@@ -1,6 +1,8 @@
 """Routines as the functions of one C file."""
 
-from collections.abc import Callable, Iterable, Sequence
+import hashlib
+import re
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -15,6 +17,8 @@ _PRINTERS: dict[str, Callable[[Sequence[Instruction], str], list[str]]] = {
     "avx512": partial(assembly.statements, instruction_set=x86.Avx512),
 }
 
+_FRAME_NAMES = r"word.*|row|transpose|pack|unpack|selftest.*|r[0-9]+_.*|LANES|API|ROUTINE|TARGET|LEAVE"
+
 
 @dataclass(frozen=True)
 class Frame:
@@ -25,7 +29,13 @@ class Frame:
     context: dict[str, object] = field(default_factory=dict)
 
 
-def emit_c(exports: Sequence[Frame], target: Target, prefix: str, heading: Iterable[str], header: bool = False) -> str:
+def identifier(text: str) -> str:
+    """A C name for a user's function or file, clear of the names that the frames use."""
+    name = re.sub(r"[^A-Za-z0-9]+", "_", text).strip("_")[:40] or "function"
+    return f"{name}_" if re.fullmatch(_FRAME_NAMES, name) else name
+
+
+def emit_c(exports: Sequence[Frame], target: Target, prefix: str, heading: Sequence[str], header: bool = False) -> str:
     """With `header`, exported functions are static inline, so that many files can include them."""
     routines = with_callees(routine for frame in exports for routine in frame.routines.values())
     names = {routine: f"{prefix}_r{i}_{routine.name}" for i, routine in enumerate(routines)}
@@ -34,6 +44,7 @@ def emit_c(exports: Sequence[Frame], target: Target, prefix: str, heading: Itera
         "c/file.c.j2",
         heading=heading,
         header=header,
+        guard=hashlib.sha256("\n".join(heading).encode()).hexdigest()[:8].upper(),
         functions=[(routine, _body(routine, names, target, f"{prefix}_word")) for routine in routines],
         exports=[frames.render(f.template, routines=f.routines, **shared, **f.context) for f in exports],
         **shared,

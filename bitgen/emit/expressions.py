@@ -16,7 +16,7 @@ class Spelling:
 
 
 PORTABLE = Spelling(
-    "(uint64_t)0",
+    "0",
     "~{}",
     {truth.AND: "({} & {})", truth.XOR: "({} ^ {})", truth.OR: "({} | {})", truth.AND_NOT: "({} & ~{})"},
 )

@@ -10,13 +10,17 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
+_T = TypeVar("_T")
 Wire = int
 Wires = Sequence[Wire]
 ZERO: Wire = 0
 ONE: Wire = 1
 FIRST_INPUT: Wire = 2
+MAX_GATES = 1_000_000  # in a circuit that is read, written or traced; 2 GB of memory holds about this many
+MAX_PORT_BITS = 2**16
+MAX_PORTS = 6  # each way. In assembly each port takes a register, and x86-64 has 14 to spare.
 
 
 class Port(NamedTuple):
@@ -34,7 +38,7 @@ class Call(NamedTuple):
     operands: tuple[Wire, ...]
 
 
-def split(ports: Iterable[Port], wires: Wires) -> dict[str, Wires]:
+def split(ports: Iterable[tuple[str, int]], wires: Sequence[_T]) -> dict[str, Sequence[_T]]:
     """Deal consecutive wires out to the ports."""
     dealt, start = {}, 0
     for name, width in ports:

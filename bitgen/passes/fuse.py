@@ -7,20 +7,24 @@ matters, and both orders are tried.
 
 from collections import defaultdict
 from dataclasses import replace
+from functools import cache
 
 from bitgen.ir import truth
 from bitgen.ir.circuit import Call, Circuit, Gate, Wire
-from bitgen.passes.simplify import remove_dead
+from bitgen.passes.simplify import remove_dead, simplify
+from bitgen.passes.sums import chain_sums
 
 _MAX_OPERANDS = 3
 _ANY_NUMBER = 1 << 30
 
 
 def fuse(circuit: Circuit) -> Circuit:
+    circuit = chain_sums(circuit)
     orders = ((1, 2, _ANY_NUMBER, _ANY_NUMBER), (_ANY_NUMBER, _ANY_NUMBER))
     gates = min((_absorb(circuit, reader_limits) for reader_limits in orders), key=len)
     nodes = tuple(gates.get(wire, node) for wire, node in circuit.numbered())
-    return remove_dead(replace(circuit, nodes=nodes))
+    # A fused gate may turn out to ignore an operand, or to equal another.
+    return simplify(remove_dead(replace(circuit, nodes=nodes)))
 
 
 def _absorb(circuit: Circuit, reader_limits: tuple[int, ...]) -> dict[Wire, Gate]:
@@ -49,7 +53,13 @@ def _absorb(circuit: Circuit, reader_limits: tuple[int, ...]) -> dict[Wire, Gate
 
 def _substitute(outer: Gate, wire: Wire, inner: Gate) -> Gate:
     operands = tuple(sorted({*outer.operands, *inner.operands} - {wire}))
-    ones = truth.full(len(operands))
-    values = dict(zip(operands, truth.projections(len(operands)), strict=True))
-    values[wire] = truth.evaluate(inner.table, [values[operand] for operand in inner.operands], ones)
-    return Gate(truth.evaluate(outer.table, [values[operand] for operand in outer.operands], ones), operands)
+    outer_places = tuple(-1 if operand == wire else operands.index(operand) for operand in outer.operands)
+    inner_places = tuple(map(operands.index, inner.operands))
+    return Gate(_compose(outer.table, outer_places, inner.table, inner_places, len(operands)), operands)
+
+
+@cache
+def _compose(outer: int, outer_places: tuple[int, ...], inner: int, inner_places: tuple[int, ...], arity: int) -> int:
+    """Place −1 is the inner gate's result."""
+    values = (*truth.projections(arity), truth.rewire(inner, inner_places, arity))
+    return truth.evaluate(outer, [values[place] for place in outer_places], truth.full(arity))

@@ -10,6 +10,7 @@ from bitgen.passes.fuse import fuse
 from bitgen.passes.layout import Block, lay_out
 from bitgen.passes.schedule import candidate_orders
 from bitgen.passes.simplify import simplify
+from bitgen.passes.split import split_long_blocks
 from bitgen.targets import Machine
 
 
@@ -41,7 +42,8 @@ def compile_circuits(
                 stages.append(Invoke(callee, arguments, stage.first_free_word))
                 words = stage.first_free_word + callee.scratch_words
             scratch_words = max(scratch_words, words)
-        return Routine(circuit.name, parameters(circuit.inputs, circuit.outputs), tuple(stages), scratch_words)
+        routine = Routine(circuit.name, parameters(circuit.inputs, circuit.outputs), tuple(stages), scratch_words)
+        return split_long_blocks(routine, machine.longest_block, machine.registers)
 
     return [compile_one(circuit, circuit in overlapping) for circuit in circuits]
 

@@ -12,6 +12,7 @@ from bitgen.ir.circuit import Wire
 from bitgen.passes.layout import Block
 
 _LOOKAHEAD = 24
+_LARGEST_THOROUGH_BLOCK = 5000
 
 
 def candidate_orders(block: Block, registers: int) -> Iterator[list[Wire]]:
@@ -23,6 +24,8 @@ def candidate_orders(block: Block, registers: int) -> Iterator[list[Wire]]:
     for goals in (anchored, by_address, by_address[::-1]):
         yield _Scheduler(block, registers).follow(goals)
         yield _Scheduler(block, registers).wander(goals)
+        if len(gates) > _LARGEST_THOROUGH_BLOCK:
+            return
 
 
 class _Scheduler:

@@ -1,10 +1,11 @@
 """Merging of equal wires, removal of dead gates, and flattening of calls."""
 
+from dataclasses import replace
 from random import Random
 
 from bitgen.ir import truth
 from bitgen.ir.builder import Builder
-from bitgen.ir.circuit import ONE, ZERO, Circuit, Gate, Wire, Wires, split
+from bitgen.ir.circuit import ONE, ZERO, Call, Circuit, Gate, Wire, Wires, split
 
 
 def simplify(circuit: Circuit) -> Circuit:
@@ -63,12 +64,11 @@ def remove_dead(circuit: Circuit) -> Circuit:
         if not live.isdisjoint(defined):
             live.update(node.operands)
             kept.append((defined, node))
-    builder = Builder.like(circuit)
-    wires = {wire: wire for wire in range(circuit.input_wires.stop)}
+    numbers = {wire: wire for wire in range(circuit.input_wires.stop)}
+    nodes: list[Gate | Call] = []
     for defined, node in reversed(kept):
-        operands = [wires[wire] for wire in node.operands]
-        if isinstance(node, Gate):
-            wires[defined.start] = builder.gate(node.table, *operands)
-        else:
-            wires.update(zip(defined, builder.call(node.callee, operands), strict=True))
-    return builder.finish(**split(circuit.outputs, [wires[wire] for wire in circuit.results]))
+        operands = tuple([numbers[wire] for wire in node.operands])
+        nodes.append(Gate(node.table, operands) if isinstance(node, Gate) else Call(node.callee, operands))
+        for wire in defined:
+            numbers[wire] = len(numbers)
+    return replace(circuit, nodes=tuple(nodes), results=tuple(numbers[wire] for wire in circuit.results))

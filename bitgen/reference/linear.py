@@ -30,12 +30,9 @@ class LinearMap:
             image ^= table[byte]
         return image
 
-    def rows(self, height: int) -> list[int]:
-        """For each bit of the image, the mask of the argument's bits that it sums."""
-        return [sum((column >> i & 1) << j for j, column in enumerate(self.columns)) for i in range(height)]
-
+    @cached_property
     def inverse(self) -> LinearMap:
-        """Invert a square map by Gauss-Jordan elimination."""
+        """The inverse of a square map, by Gauss-Jordan elimination."""
         size = len(self.columns)
         # The low half of a pair is an image, the high half an argument that gives it.
         pairs = [column | 1 << size + i for i, column in enumerate(self.columns)]

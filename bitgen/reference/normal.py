@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import hashlib
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import count
@@ -29,12 +32,22 @@ def has_type2_basis(m: int) -> bool:
 
 @lru_cache(maxsize=32)
 def normal_basis(field: BinaryField) -> NormalBasis:
-    """The type-II optimal normal basis. β is the conjugate of ζ + 1/ζ that is least as an integer."""
-    if not has_type2_basis(field.m):
-        raise ValueError(f"GF(2^{field.m}) has no type-II optimal normal basis")
-    generator = min(_conjugates(field, _type2_generator(field)))
-    from_normal = LinearMap(_conjugates(field, generator))
-    return NormalBasis(generator, from_normal.inverse(), from_normal)
+    """The type-II optimal one where it exists, with β the conjugate of ζ + 1/ζ that is least as an integer.
+
+    Otherwise β is the first of a fixed pseudorandom sequence of elements whose conjugates are independent.
+    """
+    candidates = [min(_conjugates(field, _type2_generator(field)))] if has_type2_basis(field.m) else _sequence(field.m)
+    for generator in candidates:
+        from_normal = LinearMap(_conjugates(field, generator))
+        with suppress(ZeroDivisionError):
+            return NormalBasis(generator, from_normal.inverse, from_normal)
+    raise AssertionError("every finite field has a normal basis")
+
+
+def _sequence(m: int) -> Iterator[int]:
+    """Not 1, 2, 3, …: under a sparse modulus all small elements may have trace 0."""
+    for i in count():
+        yield int.from_bytes(hashlib.shake_256(b"bitgen normal basis %d" % i).digest(72), "big") % 2**m
 
 
 def _conjugates(field: BinaryField, element: int) -> list[int]:
@@ -52,9 +65,7 @@ def _type2_generator(field: BinaryField) -> int:
     """
     p = 2 * field.m + 1
     group_order = 2**field.m - 1 if pow(2, field.m, p) == 1 else 2**field.m + 1
-    for seed in count():
-        # Odd multiples spread over all bits: in a sparse modulus, small elements all have one trace.
-        u = seed * (3**field.m) % 2**field.m
+    for u in _sequence(field.m):
         candidate = _dickson(field, u, group_order // p)
         if candidate and not _dickson(field, candidate, p):
             return candidate

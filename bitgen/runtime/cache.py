@@ -18,6 +18,7 @@ from pathlib import Path
 
 import platformdirs
 
+from bitgen.emit import frames
 from bitgen.errors import Unavailable
 
 FOLDER_VARIABLE = "BITGEN_CACHE"
@@ -41,6 +42,17 @@ def cached_file(key: object, suffix: str, produce: Callable[[], bytes]) -> Path:
             with suppress(OSError):
                 return _publish(folder / f"{stem}-{_digest(content)}{suffix}", content)
     raise _no_folder()
+
+
+@cache
+def fingerprint(folder: Path) -> str:
+    """Changes whenever the code or the frames in the folder do."""
+    files = sorted([*folder.rglob("*.py"), *folder.rglob("*.j2")])
+    return _digest(b"\0".join(file.relative_to(folder).as_posix().encode() + file.read_bytes() for file in files))
+
+
+def generator_fingerprint() -> str:
+    return fingerprint(Path(__file__).resolve().parent.parent) + fingerprint(frames.FOLDER)
 
 
 def writable_folder() -> Path:

@@ -5,7 +5,7 @@ import time
 from math import inf
 
 from bitgen.emit import frames
-from bitgen.runtime.loader import load_generated
+from bitgen.runtime.loader import bind, load_generated
 from bitgen.targets import TARGETS
 
 # Each target's strongest logic instruction, writing register {0}, and that register's name as a clobber.
@@ -28,7 +28,7 @@ def measure_ceiling(target_name: str, seconds: float) -> float:
     library = load_generated(
         ["ceiling", target_name], lambda: frames.render("c/ceiling.c.j2", prefix="peak", PREFIX="PEAK", **context)
     )
-    library.spin.argtypes, library.spin.restype = [ctypes.c_uint64], None
+    bind(library, spin=(None, ctypes.c_uint64))
     deadline, fastest = time.perf_counter() + seconds, inf
     while fastest == inf or time.perf_counter() < deadline:
         start = time.perf_counter()

@@ -40,11 +40,11 @@ class Compiler:
             try:
                 source_file.write_text(source + self.epilogue, encoding="utf-8")
                 result = _run([*self.command, *self.flags, str(source_file), "-o", str(library)])
-                if result.returncode == 0:
+                if result.returncode == 0 and library.exists():
                     return library.read_bytes()
             except OSError as error:
                 raise Unavailable(f"cannot build a kernel in {folder}: {error.strerror}") from None
-        lines = result.stderr.splitlines() or [f"exit status {result.returncode}"]
+        lines = result.stderr.splitlines() or [f"exit status {result.returncode}, and no library"]
         cause = next((line for line in lines if "error" in line), lines[-1])
         raise Unavailable(f"the C compiler {shlex.join(self.command)} failed: {cause.strip()[-200:]}")
 

@@ -1,19 +1,15 @@
 """From source, or from a recipe for source, to a loaded library."""
 
 import ctypes
-import hashlib
 import sysconfig
 from collections.abc import Callable, Sequence
 from dataclasses import astuple
-from functools import cache
 from pathlib import Path
+from typing import Any
 
-from bitgen.emit import frames
 from bitgen.errors import Unavailable
-from bitgen.runtime.cache import FOLDER_VARIABLE, cached_file
+from bitgen.runtime.cache import FOLDER_VARIABLE, cached_file, fingerprint, generator_fingerprint
 from bitgen.runtime.compiler import LIBRARY_SUFFIX, find_compiler
-
-_PACKAGE = Path(__file__).resolve().parent.parent
 
 
 def load_source(source: str) -> ctypes.CDLL:
@@ -27,19 +23,20 @@ def load_source(source: str) -> ctypes.CDLL:
         raise Unavailable(f"cannot load a compiled kernel ({error}); check CC and {FOLDER_VARIABLE}") from None
 
 
+def bind(library: ctypes.CDLL, **signatures: tuple[Any, ...]) -> ctypes.CDLL:
+    """Declare functions, each by its result type and then its argument types."""
+    for name, (result, *arguments) in signatures.items():
+        if not hasattr(library, name):
+            raise Unavailable(f"the compiled kernel does not export {name}: CC must be a C compiler that hides nothing")
+        getattr(library, name).restype, getattr(library, name).argtypes = result, arguments
+    return library
+
+
 def load_generated(recipe: object, generate: Callable[[], str], packages: Sequence[Path] = ()) -> ctypes.CDLL:
     """As `load_source`, and skips generation too while the recipe and the generator's own files are unchanged.
 
     `recipe` is a JSON value. `packages` are any other folders whose code shapes the source.
     """
     find_compiler()  # fail before generating
-    key = [recipe, [_fingerprint(folder) for folder in (_PACKAGE, frames.FOLDER, *packages)]]
+    key = [recipe, generator_fingerprint(), *map(fingerprint, packages)]
     return load_source(cached_file(key, ".c", lambda: generate().encode()).read_text(encoding="utf-8"))
-
-
-@cache
-def _fingerprint(folder: Path) -> str:
-    digest = hashlib.sha256()
-    for file in sorted([*folder.rglob("*.py"), *folder.rglob("*.j2")]):
-        digest.update(file.relative_to(folder).as_posix().encode() + b"\0" + file.read_bytes())
-    return digest.hexdigest()

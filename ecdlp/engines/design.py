@@ -1,23 +1,27 @@
 """The walk as an operation of bitgen: the step's formulas, lowered into the walk's frame."""
 
-from bitgen.errors import Unavailable
-from bitgen.lower import lower
-from bitgen.operations import Design
+from bitgen.errors import InputError
+from bitgen.operations import Design, Piece
 from bitgen.request import Request
 from ecdlp.walks.classes import HASH_ROUNDS
-from ecdlp.walks.formulas import koblitz_programs
+from ecdlp.walks.formulas import koblitz_programs, whole_step
+from ecdlp.walks.koblitz import best_basis
 
 
 def step_design(request: Request, a: int = 0) -> Design:
-    if request.basis == "polynomial":
-        raise Unavailable("the walk in polynomial basis is not supported yet; use --basis normal")
-    basis = request.normal_basis
-    per_iteration = {"step_begin": 1, "step_end": 1, "invert": 1 / request.batch}
+    if request.word == 32:
+        raise InputError("the walk needs words of at least 64 bits; leave out --word 32")
+    field = request.require_field()
+    basis_name = request.basis or best_basis(field.m)
+    in_normal_basis = basis_name == "normal"
+    basis = request.normal_basis if in_normal_basis else request.polynomial_basis
+    runs = {"step_begin": 1, "step_end": 1, "invert": 1 / request.batch}
+    programs = koblitz_programs(a, with_normal_x=not in_normal_basis)
     return Design(
-        f"Pollard rho on y^2 + xy = x^3 + {'x^2 + ' * a}1 over GF(2^{basis.m}), in type-II normal basis.",
-        {lower(program, basis): per_iteration.get(name, 0) for name, program in koblitz_programs(a).items()},
+        f"Pollard rho on y^2 + xy = x^3 + {'x^2 + ' * a}1 over GF(2^{field.m}), in {basis_name} basis.",
+        tuple(Piece.of_program(program, basis, runs.get(program.name, 0)) for program in programs),
         template="c/walk.c.j2",
-        context={"m": basis.m, "hash_rounds": HASH_ROUNDS},
-        outputs_may_be_inputs=False,
+        context={"m": field.m, "in_normal_basis": in_normal_basis, "hash_rounds": HASH_ROUNDS},
         cycles_per_lane=True,
+        whole=lambda: Piece.of_program(whole_step(a), basis),
     )

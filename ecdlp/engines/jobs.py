@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bitgen import limbs
+from bitgen.reference.linear import LinearMap
 from ecdlp.curves import Point
 from ecdlp.problems import Problem
 from ecdlp.walks.koblitz import KoblitzWalk
@@ -21,7 +22,7 @@ NEVER_DISTINGUISHED = 0
 
 
 def record_type(m: int) -> np.dtype[Any]:
-    """The end of one walk. x and y are normal coordinates, and both 0 for infinity."""
+    """The end of one walk. x and y are in the engine's basis, and both 0 for infinity."""
     counts = [(name, np.uint64) for name in ("index", "steps", "distinguished", "hash")]
     return np.dtype([*counts, *((axis, np.uint64, (limbs.count(m),)) for axis in "xy")])
 
@@ -64,8 +65,10 @@ class Engine(ABC):
     walk_cost: float  # of starting one walk and recording its end
     replay_cost: float  # of one step in plain Python
 
-    def __init__(self, walk: KoblitzWalk) -> None:
+    def __init__(self, walk: KoblitzWalk, basis: str = "polynomial") -> None:
         self.walk = walk
+        self.basis = basis
+        self.to_polynomial = walk.basis.from_normal if basis == "normal" else None
 
     @abstractmethod
     def walker(self, job: Job) -> Walker: ...
@@ -73,9 +76,11 @@ class Engine(ABC):
     def encode(self, points: Sequence[Point]) -> NDArray[np.uint64]:
         """A row for each point: the limbs of x and then of y, as records have them."""
         coordinates = limbs.from_ints([c for point in points for c in point or (0, 0)], self.walk.m)
-        return limbs.apply_map(self.walk.basis.to_normal, coordinates).reshape(len(points), -1)
+        if self.to_polynomial:
+            coordinates = limbs.apply_map(self.to_polynomial.inverse, coordinates)
+        return coordinates.reshape(len(points), -1)
 
 
-def decode(walk: KoblitzWalk, records: Records) -> list[Point]:
-    xs, ys = (limbs.to_ints(limbs.apply_map(walk.basis.from_normal, records[axis])) for axis in "xy")
-    return [(x, y) if x or y else None for x, y in zip(xs, ys, strict=True)]
+def decode(records: Records, to_polynomial: LinearMap | None) -> list[Point]:
+    xs, ys = (limbs.apply_map(to_polynomial, records[axis]) if to_polynomial else records[axis] for axis in "xy")
+    return [(x, y) if x or y else None for x, y in zip(limbs.to_ints(xs), limbs.to_ints(ys), strict=True)]

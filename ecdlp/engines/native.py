@@ -11,15 +11,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bitgen.reference.field import BinaryField
-from bitgen.runtime.loader import load_generated
+from bitgen.runtime.batch import aligned_zeros
+from bitgen.runtime.loader import bind, load_generated
 from bitgen.targets import TARGETS
 from ecdlp.engines.jobs import Engine, Job, Records, Totals, Walker, record_type
 from ecdlp.walks import starts
-from ecdlp.walks.koblitz import KoblitzWalk
+from ecdlp.walks.koblitz import KoblitzWalk, best_basis
 
-PREFIX = "kernel"
 _SLOTS = 32
-_ALIGNMENT = 64
 _RECORDS_A_RUN = 2**15
 _SLOT_STEPS_A_RUN_AT_131 = 2000  # about 30 ms, on every target
 
@@ -31,38 +30,42 @@ class _NativeJob(ctypes.Structure):
     )
 
 
-def kernel_source(field: BinaryField, a: int, target: str) -> str:
+def kernel_source(field: BinaryField, a: int, target: str, basis: str | None = None) -> str:
     # The generator is imported only when the cache has no kernel.
     from bitgen.generate import source
     from bitgen.request import Request
     from ecdlp.engines.design import step_design
 
-    request = Request(field=field, target=TARGETS[target])
-    return source({"step": step_design(request, a)}, request, PREFIX)
+    request = Request(field=field, target=target, basis=basis)
+    return source({"step": step_design(request, a)}, request, "kernel", origin="ecdlp")
 
 
 @lru_cache(maxsize=32)
-def _kernel(field: BinaryField, a: int, target: str) -> ctypes.CDLL:
-    # The kernel works in normal basis, so all moduli of one degree share it.
-    recipe = ["koblitz walk", field.m, a, target]
-    library = load_generated(recipe, lambda: kernel_source(field, a, target), [Path(__file__).parent.parent])
+def _kernel(field: BinaryField, a: int, target: str, basis: str) -> ctypes.CDLL:
+    # In a type-II basis, all moduli of one degree share a kernel.
+    recipe = [
+        "koblitz walk",
+        field.m if basis == best_basis(field.m) == "normal" else [field.modulus],
+        a,
+        target,
+        basis,
+    ]
+    library = load_generated(recipe, lambda: kernel_source(field, a, target, basis), [Path(__file__).parent.parent])
     pointer, count = ctypes.c_void_p, ctypes.c_uint64
-    for name, result, arguments in (
-        ("size", count, [pointer]),
-        ("start", None, [pointer, pointer]),
-        ("run", count, [pointer, count, pointer, count, pointer]),
-    ):
-        function = getattr(library, f"{PREFIX}_walk_{name}")
-        function.restype, function.argtypes = result, arguments
-    return library
+    return bind(
+        library,
+        kernel_walk_size=(count, pointer),
+        kernel_walk_start=(None, pointer, pointer),
+        kernel_walk_run=(count, pointer, count, pointer, count, pointer),
+    )
 
 
 class NativeEngine(Engine):
     name = "bitsliced"
     parallel = True
 
-    def __init__(self, walk: KoblitzWalk, target: str) -> None:
-        super().__init__(walk)
+    def __init__(self, walk: KoblitzWalk, target: str, basis: str | None = None) -> None:
+        super().__init__(walk, basis or best_basis(walk.m))
         self.backend = target
         self.word_lanes = TARGETS[target].lanes
         self.best_lanes = _SLOTS * self.word_lanes
@@ -70,7 +73,7 @@ class NativeEngine(Engine):
         self.step_time = (walk.m / 131) ** 1.7
         self.walk_cost = 2 + self.word_lanes / 16 * walk.m / 131 / self.step_time
         self.replay_cost = 5 * self.word_lanes * walk.m / 131 / self.step_time
-        self.library = _kernel(walk.curve.field, walk.curve.a, target)
+        self.library = _kernel(walk.curve.field, walk.curve.a, target, self.basis)
 
     def walker(self, job: Job) -> Walker:
         return _NativeWalker(self, job)
@@ -85,14 +88,12 @@ class _NativeWalker(Walker):
         if isinstance(job.starts, list):
             native.starts = self._pin(engine.encode(job.starts))
         else:
-            origin = starts.start_point(job.problem, 0)
-            native.multiples = self._pin(engine.encode([*starts.stride_doublings(job.problem), origin]))
+            native.multiples = self._pin(engine.encode(starts.seed_table(job.problem)))
             if isinstance(job.starts, range):
                 native.first_seed = job.starts.start
             else:
                 native.seeds = self._pin(job.starts)
-        memory = self._pin(np.zeros(engine.library.kernel_walk_size(ctypes.byref(native)) + _ALIGNMENT, np.uint8))
-        self._state = memory + -memory % _ALIGNMENT
+        self._state = self._pin(aligned_zeros(engine.library.kernel_walk_size(ctypes.byref(native)) // 8))
         self._records = np.empty(job.lanes + _RECORDS_A_RUN, record_type(engine.walk.m))
         engine.library.kernel_walk_start(self._state, ctypes.byref(native))
 

@@ -17,7 +17,8 @@ _STEPS_A_RUN = 32
 
 
 class ReferenceEngine(Engine):
-    backend = name = "reference"
+    backend = "reference"
+    name = "auto"  # plain Python has no choice of engine
     word_lanes = best_lanes = 1
     parallel = False
     walk_cost = 2
@@ -53,8 +54,8 @@ class _ReferenceWalker(Walker):
                 yield
             iterations += steps
             self.totals = Totals(iterations, index + 1, 0)
-            x, y = map(self._walk.basis.to_normal, end or (0, 0))
-            digest = class_hash(x, self._walk.m) if distinguished else 0
+            x, y = end or (0, 0)
+            digest = class_hash(self._walk.basis.to_normal(x), self._walk.m) if distinguished else 0
             self._ended.append(
                 (job.first_index + index, steps, distinguished, digest, *limbs.from_ints((x, y), self._walk.m))
             )
@@ -68,7 +69,7 @@ def _start_points(job: Job) -> Iterator[Point]:
     point, previous = None, None
     for seed in map(int, job.starts):
         if seed - 1 == previous:
-            point = curve_of(job.problem).add(point, starts.stride_doublings(job.problem)[0])
+            point = curve_of(job.problem).add(point, starts.seed_table(job.problem)[0])
         else:
             point = starts.start_point(job.problem, seed)
         previous = seed

@@ -7,7 +7,8 @@ so far. After the inversion the second halves run in reverse order, each peeling
 Infinity is (0, 0), which lies on no curve with b = 1.
 """
 
-from bitgen.ir.program import Bit, Count, Element, Kind, Program, trace
+from bitgen.ir.program import Kind, Program
+from bitgen.ir.tracer import Count, Element, Value, nonzero, normal_coordinates, trace
 from ecdlp.walks.koblitz import POWERS
 
 _ELEMENT, _FACTOR, _BIT, _COUNT = Kind.ELEMENT, Kind.FACTOR, Kind.BIT, Kind.COUNT
@@ -26,7 +27,7 @@ def _frobenius_by_weight(element: Element, weight: Count) -> Element:
 
 def _defer_division(numerator: Element, denominator: Element, product: Element) -> tuple[Element, Element, Element]:
     # One zero would wipe out the product for the whole batch.
-    denominator = denominator.nonzero()
+    denominator = nonzero(denominator)
     return denominator, numerator * product, denominator * product
 
 
@@ -38,19 +39,38 @@ def _divide(numerator: Element, denominator: Element, inverse: Element) -> tuple
 
 def _third_point(x: Element, y: Element, slope: Element, x_sum: Element, a: int) -> tuple[Element, Element]:
     """The sum of (x, y) and a second point, given the line's slope and the sum of the two x."""
-    new_x = slope.square() + slope + x_sum + x.constant(a)
+    new_x = slope.square() + slope + x_sum + a
     return new_x, slope * (x + new_x) + new_x + y
 
 
-def koblitz_programs(a: int) -> dict[str, Program]:
-    """The pieces of a walk on y² + xy = x³ + ax² + 1."""
+def _chord(x: Element, y: Element, weight: Count) -> tuple[Element, Element]:
+    """The rise and the run from a point to the conjugate that the walk adds to it."""
+    run = x + _frobenius_by_weight(x, weight)
+    return y + _frobenius_by_weight(y, weight), run
 
-    def step_begin(x: Element, y: Element, cutoff: Count, product: Element) -> tuple[Bit | Element, ...]:
-        weight = x.weight()
-        run = x + _frobenius_by_weight(x, weight)
-        rise = y + _frobenius_by_weight(y, weight)
+
+def whole_step(a: int) -> Program:
+    """One step of one walk, with an inversion of its own."""
+
+    def step(x: Element, y: Element) -> tuple[Element, Element]:
+        rise, run = _chord(x, y, normal_coordinates(x).weight())
+        return _third_point(x, y, rise / run, run, a)
+
+    return trace("step", step, {"a": _ELEMENT, "b": _ELEMENT}, {"out0": _ELEMENT, "out1": _ELEMENT})
+
+
+def koblitz_programs(a: int, with_normal_x: bool) -> tuple[Program, ...]:
+    """The pieces of a batched walk on y² + xy = x³ + ax² + 1.
+
+    The class hash is of x in normal basis, so a kernel in another basis asks for that as well.
+    """
+
+    def step_begin(x: Element, y: Element, cutoff: Count, product: Element) -> tuple[Value, ...]:
+        normal_x = normal_coordinates(x)
+        weight = normal_x.weight()
+        rise, run = _chord(x, y, weight)
         distinguished = (weight <= cutoff) & ~weight.is_zero()
-        return distinguished, run.is_zero(), *_defer_division(rise, run, product)
+        return *[normal_x] * with_normal_x, distinguished, run.is_zero(), *_defer_division(rise, run, product)
 
     def step_end(
         x: Element, y: Element, denominator: Element, numerator: Element, inverse: Element
@@ -77,7 +97,7 @@ def koblitz_programs(a: int) -> dict[str, Program]:
         first_infinite = x.is_zero() & y.is_zero()
         other_infinite = other_x.is_zero() & other_y.is_zero()
         total = (
-            first_infinite.select(other, other_infinite.select(first, opposite.select(x.constant(0), third)))
+            first_infinite.select(other, other_infinite.select(first, opposite.select(0, third)))
             for first, other, third in zip(
                 (x, y), (other_x, other_y), _third_point(x, y, slope, x + other_x, a), strict=True
             )
@@ -86,13 +106,13 @@ def koblitz_programs(a: int) -> dict[str, Program]:
 
     begun = _HALFWAY | {"next": _FACTOR}
     ended = _POINT | {"next": _FACTOR}
-    flags = {"distinguished": _BIT, "stuck": _BIT}
-    programs = (
+    flags = {"normal_x": Kind.COORDINATES} if with_normal_x else {}
+    flags |= {"distinguished": _BIT, "stuck": _BIT}
+    return (
         trace("step_begin", step_begin, _POINT | {"cutoff": _COUNT, "product": _FACTOR}, flags | begun),
         trace("step_end", step_end, _POINT | _HALFWAY | {"inverse": _FACTOR}, ended),
         trace("add_begin", add_begin, _POINT | _ADDEND | {"product": _FACTOR}, begun),
         trace("add_end", add_end, _POINT | _ADDEND | _HALFWAY | {"inverse": _FACTOR}, ended),
         trace("invert", Element.inverse, {"product": _FACTOR}, {"next": _FACTOR}),
-        trace("empty_product", lambda unused: unused.constant(1), {"unused": _FACTOR}, {"next": _FACTOR}),
+        trace("empty_product", lambda unused: 1, {"unused": _FACTOR}, {"next": _FACTOR}),
     )
-    return {program.name: program for program in programs}

@@ -22,6 +22,11 @@ def power_for(weight: int) -> int:
     return POWERS[weight // 2 % len(POWERS)]
 
 
+def best_basis(m: int) -> str:
+    """For a bitsliced kernel. Products in any other normal basis take three dense linear maps."""
+    return "normal" if has_type2_basis(m) else "polynomial"
+
+
 @dataclass(frozen=True)
 class KoblitzWalk:
     curve: BinaryCurve
@@ -81,10 +86,7 @@ def koblitz_curve(problem: Problem) -> BinaryCurve:
 
 
 def walk_for(problem: Problem) -> KoblitzWalk:
-    curve = koblitz_curve(problem)
-    if not has_type2_basis(curve.field.m):
-        raise Unavailable(f"GF(2^{curve.field.m}) has no type-II optimal normal basis; others are not supported yet")
-    return KoblitzWalk(curve)
+    return KoblitzWalk(koblitz_curve(problem))
 
 
 @lru_cache(maxsize=16)

@@ -27,10 +27,10 @@ def start_point(problem: Problem, seed: int) -> Point:
 
 
 @lru_cache(maxsize=16)
-def stride_doublings(problem: Problem) -> tuple[Point, ...]:
-    """[2^i]T for each bit i of a seed."""
+def seed_table(problem: Problem) -> tuple[Point, ...]:
+    """[2^i]T for each bit i of a seed, and then the start point of seed 0."""
     curve = curve_of(problem)
     doublings = [curve.multiply(stride_scalar(order_of_p(problem)), problem.P)]
     while len(doublings) < SEED_BITS:
         doublings.append(curve.add(doublings[-1], doublings[-1]))
-    return tuple(doublings)
+    return *doublings, curve.add(problem.Q, doublings[0])

@@ -20,7 +20,9 @@ def test_generated_is_current():
 
 
 def test_a_file_names_the_command_that_makes_it_again_in_any_process(tmp_path):
-    first = bitgen("emit", "step", "mul", "--field", 23, "--target", "AVX512", env={"PYTHONHASHSEED": "1"}).stdout
+    first = bitgen(
+        "emit", "step", "msquare", "--power", 0, "--field", 23, "--target", "AVX512", env={"PYTHONHASHSEED": "1"}
+    ).stdout
     arguments = first.splitlines()[2].split("python -m bitgen")[1].split()
     assert bitgen(*arguments, "-o", tmp_path / "again.c", env={"PYTHONHASHSEED": "2"}).returncode == 0
     assert (tmp_path / "again.c").read_text() == first
@@ -76,7 +78,8 @@ def test_the_step_counts_its_share_of_the_inversion():
         ("stats polymul --size 0", 2, "--size"),
         ("stats polymul --size 4 --gates 4", 2, "--gates"),
         ("stats mul --field 8 --target spu", 5, "not supported yet"),
-        ("stats ppn --field 8", 5, "type-II"),
+        ("emit mul --field 8 --target avx2 --word 32", 2, "--word"),
+        ("stats mul --field 572", 2, "571"),
     ],
 )
 def test_bad_input(arguments, status, cause, tmp_path):

@@ -6,7 +6,6 @@ from bitgen.ir import truth
 from bitgen.ir.builder import Builder
 from bitgen.ir.circuit import ONE, ZERO
 from bitgen.ir.interpret import interpret
-from bitgen.ir.program import Kind, trace
 
 
 def test_every_gate_survives_folding_of_constant_and_repeated_operands():
@@ -30,8 +29,3 @@ def test_a_call_checks_its_width():
     inner = Builder("inner", a=2)
     with pytest.raises(ValueError, match="takes 2 bits"):
         Builder("outer", a=3).call(inner.finish(out=inner.inputs["a"]), [ONE])
-
-
-def test_a_formula_cannot_branch_on_a_lane():
-    with pytest.raises(TypeError, match="select"):
-        trace("branch", lambda a: a if a.is_zero() else a + a, {"a": Kind.ELEMENT}, {"out": Kind.ELEMENT})

@@ -8,10 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bitgen.fields import parse_field
-from bitgen.generate import statistics
+from bitgen.generate import final_pieces
 from bitgen.ir.interpret import interpret
 from bitgen.operations import find_operation
-from bitgen.passes.pipeline import optimise
 from bitgen.reference.normal import has_type2_basis, normal_basis
 from bitgen.request import Request
 from bitgen.targets import TARGETS
@@ -20,7 +19,7 @@ from tests.support.oracle import from_coordinates, galois_field
 
 POWER = 5
 ARITHMETIC = ("add", "mul", "square", "inverse", "msquare", "msquare_if")
-OTHERS = ("multprep", "ppn", "ppp", "to_normal", "from_normal", "polymul", "weight", "below")
+OTHERS = ("multprep", "ppn", "ppp", "to_normal", "from_normal", "polymul", "reduce", "weight", "below")
 
 
 def check_arithmetic(run, field, basis, a, b):
@@ -51,6 +50,8 @@ def check_others(run, field, a, b):
         return [from_coordinates(field.modulus, generator, bits) for bits in values]
 
     def factors(values):
+        if not has_type2_basis(field.m):
+            return list(galois_field(field.modulus)(values))
         return [from_coordinates(field.modulus, generator, bits, normal=False) for bits in values]
 
     products = [p * q for p, q in zip(factors(a), factors(b), strict=True)]
@@ -61,6 +62,7 @@ def check_others(run, field, a, b):
     assert run("from_normal", a=a) == normal(a)
     plain = [int(galois.Poly.Int(p) * galois.Poly.Int(q)) for p, q in zip(a, b, strict=True)]
     assert run("polymul", "a", a=a, b=b) == plain
+    assert run("reduce", "a", a=plain) == [int(galois.Poly.Int(p) % galois.Poly.Int(field.modulus)) for p in plain]
     a_weights, b_weights = ([value.bit_count() for value in values] for values in (a, b))
     assert run("weight", a=a) == a_weights
     assert run("below", a=a_weights, b=b_weights) == [p <= q for p, q in zip(a_weights, b_weights, strict=True)]
@@ -79,17 +81,17 @@ def batches(m):
 def interpreter(request):
     @cache
     def circuit(name):
-        return optimise(find_operation(name)(request).circuits, request.gate_inputs)[0]
+        return final_pieces(find_operation(name)(request), request)[0].circuit
 
     return lambda name, into=None, **inputs: interpret(circuit(name), **inputs)["out"]
 
 
-@pytest.mark.parametrize("m", [m for m in range(2, 132) if has_type2_basis(m)] + [233])
+@pytest.mark.parametrize("m", [*(m for m in range(2, 132) if has_type2_basis(m) or m < 18), 32, 61, 233])
 @settings(max_examples=3)
 @given(data=st.data())
-def test_circuits_of_every_type2_field(m, data):
+def test_circuits_in_normal_basis(m, data):
     field, (a, b) = parse_field(m), data.draw(batches(m))
-    run = interpreter(Request(field=field, basis="normal", gates=2 + m % 2, power=POWER))
+    run = interpreter(Request(field=field, basis="normal", target=("avx2", "avx512")[m % 2], power=POWER))
     check_arithmetic(run, field, "normal", a, b)
     check_others(run, field, a, b)
 
@@ -99,14 +101,16 @@ def test_circuits_of_every_type2_field(m, data):
 @given(data=st.data())
 def test_circuits_in_polynomial_basis(name, data):
     field = parse_field(name)
-    check_arithmetic(interpreter(Request(field=field, power=POWER)), field, None, *data.draw(batches(field.m)))
+    check_arithmetic(
+        interpreter(Request(field=field, power=POWER, gates=2 + field.m % 2)), field, None, *data.draw(batches(field.m))
+    )
 
 
 @pytest.mark.parametrize("target", TARGETS)
-@pytest.mark.parametrize(("m", "basis"), [(5, "normal"), (131, "normal"), (131, "polynomial")])
+@pytest.mark.parametrize(("m", "basis"), [(5, "normal"), (12, "normal"), (131, "normal"), (131, "polynomial")])
 def test_compiled_operations(target, m, basis, tmp_path):
     field = parse_field(m)
-    request = Request(field=field, target=TARGETS[target], basis=basis, power=POWER)
+    request = Request(field=field, target=target, basis=basis, power=POWER)
     program = OperationsProgram(ARITHMETIC + OTHERS * (basis == "normal"), request, tmp_path)
 
     @settings(max_examples=6)
@@ -121,22 +125,8 @@ def test_compiled_operations(target, m, basis, tmp_path):
 
 @pytest.mark.parametrize(("target", "gates"), [("c", 3), ("avx512", 2)])
 def test_compiled_with_the_other_kind_of_gate(target, gates, tmp_path):
-    request = Request(field=parse_field(11), target=TARGETS[target], gates=gates, basis="normal", power=POWER)
+    request = Request(field=parse_field(11), target=target, gates=gates, basis="normal", power=POWER)
     program = OperationsProgram(ARITHMETIC + OTHERS, request, tmp_path)
     a, b = list(range(0, 2048, 33)), list(range(2047, 0, -33))
     check_arithmetic(program, request.field, "normal", a, b)
     check_others(program, request.field, a, b)
-
-
-def gates(name, **options):
-    request = Request(field=parse_field(131), **options)
-    return statistics(find_operation(name)(request), request)["gates"]
-
-
-def test_conversions_are_within_the_published_counts():
-    product = gates("polymul")
-    assert gates("multprep") <= 325
-    assert gates("ppn") - product <= 909
-    assert gates("ppp") - product <= 917
-    assert gates("weight", gates=3) <= 256
-    assert gates("msquare", basis="normal", power=7) == 0

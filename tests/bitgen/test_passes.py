@@ -3,7 +3,6 @@ from random import Random
 
 import pytest
 
-from bitgen.circuits.polymul import schoolbook
 from bitgen.fields import parse_field
 from bitgen.ir.builder import Builder
 from bitgen.ir.circuit import Gate, split
@@ -14,6 +13,7 @@ from bitgen.passes.fuse import fuse
 from bitgen.passes.layout import lay_out
 from bitgen.passes.pipeline import compile_circuits, optimise
 from bitgen.passes.simplify import flatten, simplify
+from bitgen.products.rules import schoolbook
 from bitgen.request import Request
 from bitgen.targets import TARGETS
 from tests.support.circuits import random_circuit, simulate
@@ -57,7 +57,7 @@ def test_wires_that_are_rarely_true_stay_apart():
 
 def test_a_schoolbook_product_fuses_to_one_gate_a_term():
     builder = Builder("schoolbook", a=9, b=9)
-    assert fuse(builder.finish(out=schoolbook(builder, *builder.inputs.values()))).gate_count == 81
+    assert fuse(builder.finish(out=schoolbook(builder, None, *builder.inputs.values()))).gate_count == 81
 
 
 @pytest.mark.parametrize("target", TARGETS.values(), ids=TARGETS)
@@ -65,7 +65,11 @@ def test_a_schoolbook_product_fuses_to_one_gate_a_term():
 def test_routines_compute_their_circuits(target, sharing):
     for seed in range(60):
         random = Random(seed)
-        machine = replace(target.machine, registers=random.choice((4, 6, target.machine.registers)))
+        machine = replace(
+            target.machine,
+            registers=random.choice((4, 6, target.machine.registers)),
+            longest_block=random.choice((3, 20, 999)),
+        )
         circuit = random_circuit(random, in_place=sharing == "by name")
         (optimised,) = optimise([circuit], target.gate_inputs)
         (routine,) = compile_circuits([optimised], machine, [optimised] if sharing.startswith("out is") else [])

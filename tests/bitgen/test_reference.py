@@ -1,7 +1,9 @@
+import hashlib
 import subprocess
 import sys
 
 import galois
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -53,9 +55,24 @@ def test_the_normal_generator_is_a_root_of_the_type2_polynomial(m):
     assert from_coordinates(field.modulus, basis.generator, basis.to_normal(element)) == element
 
 
+@pytest.mark.parametrize("m", [4, 8, 16, 61, 97])
+def test_the_documented_generator_for_other_degrees(m):
+    field = parse_field(m)
+    digests = (hashlib.shake_256(f"bitgen normal basis {i}".encode()).digest(72) for i in range(99))
+
+    def is_normal(candidate):
+        conjugates = [galois_field(field.modulus)(candidate)]
+        while len(conjugates) < m:
+            conjugates.append(conjugates[-1] ** 2)
+        return np.linalg.matrix_rank(galois.GF2([[int(c) >> i & 1 for i in range(m)] for c in conjugates])) == m
+
+    candidates = (int.from_bytes(digest) % 2**m for digest in digests)
+    assert normal_basis(field).generator == next(c for c in candidates if is_normal(c))
+
+
 def test_a_singular_map_has_no_inverse():
     with pytest.raises(ZeroDivisionError):
-        LinearMap([0b011, 0b110, 0b101]).inverse()
+        LinearMap([0b011, 0b110, 0b101]).inverse  # noqa: B018
 
 
 @pytest.mark.parametrize("name", [131, "131", [0, 1, 2, 13, 131], "[131, 13, 2, 1, 0]", " Z**131 + z^13+z^2 + z + 1 "])

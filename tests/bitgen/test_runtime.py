@@ -101,7 +101,7 @@ def test_generation_is_skipped_until_the_generator_changes(folder, tmp_path):
 
     for text, expected in (("a = 1", 1), ("a = 1", 1), ("a = 2", 2)):
         (package / "formula.py").write_text(text)
-        loader._fingerprint.cache_clear()
+        cache.fingerprint.cache_clear()
         assert loader.load_generated("recipe", generate, [package]).answer() == 42
         assert len(calls) == expected
 

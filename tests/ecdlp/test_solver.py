@@ -20,7 +20,9 @@ from tests.support.data import EDGE_CASES, INSTANCES, M23, M41, solution
 from tests.support.tools import need_processor
 
 
-@pytest.mark.parametrize("name", ["m23-a0", "m41-a0", "m53-a0", "m83-a1", "m89-a0", "m89-a1"])
+@pytest.mark.parametrize(
+    "name", ["m23-a0", "m41-a0", "m53-a0", "m83-a1", "m89-a0", "m89-a1", "m61-a0", "m71-a0", "m73-a1"]
+)
 def test_planted_instances(name):
     entry = INSTANCES[f"koblitz-{name}"]
     assert ecdlp.solve(entry | {"solution": 1}, seed=1).k == solution(entry)
@@ -47,7 +49,9 @@ def test_edge_cases(case):
         assert ecdlp.solve(case["problem"]).k == case["expect"]
 
 
-@pytest.mark.parametrize(("m", "a"), [(3, 1), (5, 0), (11, 1), (18, 0), (26, 0), (29, 0), (33, 1), (35, 1), (39, 0)])
+@pytest.mark.parametrize(
+    ("m", "a"), [(3, 1), (5, 0), (11, 1), (19, 1), (37, 0), (18, 0), (26, 0), (29, 0), (33, 1), (35, 1), (39, 0)]
+)
 def test_fresh_problems_over_small_and_composite_degrees(m, a):
     problem = planted.plant(None, m, a, Random(m))
     assert ecdlp.solve(problem, seed=m).k == problem.solution
@@ -106,6 +110,10 @@ def test_the_82_bit_plan_wastes_little(threads):
     assert plan.iterations + plan.walks + plan.replayed < 1.05 * search.statistics.expected_iterations
 
 
+def plan_of(problem, **options):
+    return prepare(search_for(ecdlp.load(problem)), check_options(**options))[1]
+
+
 def test_the_table_finds_every_repeat():
     random, table, seen, pairs = np.random.default_rng(0), PointTable(), {}, []
     hashes = random.integers(0, 10**6, 20_000).astype(np.uint64) << np.uint64(44)
@@ -150,6 +158,9 @@ def test_estimate():
     result = ecdlp.estimate("ecc2k-130")
     assert log2(result.iterations) == pytest.approx(60.9066, abs=1e-4)
     assert result.seconds == pytest.approx(result.iterations / result.rate, rel=0.01)
+    # At a low cutoff walks merge long before they end, so not every lane costs a whole walk.
+    low = ecdlp.estimate(INSTANCES["koblitz-m53-a0"], cutoff=8)
+    assert plan_of(INSTANCES["koblitz-m53-a0"], cutoff=8).iterations < 200 * low.iterations
     assert ecdlp.estimate(M23, cutoff=23).seconds > 0
 
 
@@ -158,7 +169,6 @@ def test_estimate():
     [
         ("ECCp-79", {}, "prime curves"),
         ("ECC2-79", {}, "other than Koblitz"),
-        ("ECC2K-95", {}, "type-II"),
         (M41, {"backend": "cuda"}, "cuda"),
         (M41, {"engine": "packed"}, "packed"),
     ],

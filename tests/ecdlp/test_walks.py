@@ -14,7 +14,7 @@ from ecdlp.problems import curve_of
 from ecdlp.walks import starts
 from ecdlp.walks.classes import class_hash
 from ecdlp.walks.koblitz import search_for, walk_for
-from tests.support.data import INSTANCES, M23, M41, WALK_VECTORS, problem_named
+from tests.support.data import GENERAL_VECTORS, INSTANCES, M23, M41, WALK_VECTORS, problem_named
 from tests.support.kernels import WalkProgram
 from tests.support.tools import need_processor
 
@@ -36,7 +36,9 @@ def native(request):
 
 def check_vectors(name, advance):
     problem = ecdlp.load(problem_named(name))
-    for vector in (vector for vector in WALK_VECTORS if vector["problem"] == name):
+    vectors = [vector for vector in (*WALK_VECTORS, *GENERAL_VECTORS) if vector["problem"] == name]
+    assert vectors
+    for vector in vectors:
         (end,) = advance(problem, [getattr(problem, vector["start"])], vector["steps"])
         assert end == (int(vector["x"], 16), int(vector["y"], 16))
         assert walk_for(problem).weight(end) == vector["weight"]
@@ -51,17 +53,33 @@ def test_walk_vectors(name, backend):
     check_vectors(name, lambda *arguments: ecdlp.advance(*arguments, backend=backend))
 
 
-@pytest.mark.parametrize("name", VECTOR_PROBLEMS)
+@pytest.mark.parametrize("name", ["ECC2K-130", "koblitz-m83-a1"])
+def test_walk_vectors_and_hashes_in_polynomial_basis(name, native, monkeypatch):
+    options = {"seeds": range(50), "cutoff": ecdlp.load(problem_named(name)).m // 2 - 5}
+    expected = ecdlp.walk(problem_named(name), backend="reference", **options)
+    monkeypatch.setattr(ecdlp.engines.native, "best_basis", lambda m: "polynomial")
+    check_vectors(name, lambda *arguments: ecdlp.advance(*arguments, backend=native))
+    assert ecdlp.walk(problem_named(name), backend=native, **options).points == expected.points
+
+
+@pytest.mark.parametrize("name", ["ECC2K-95", "ECC2K-108", "koblitz-m61-a0"])
+def test_vectors_for_fields_without_a_type2_basis(name, backend):
+    check_vectors(name, lambda *arguments: ecdlp.advance(*arguments, backend=backend))
+
+
+@pytest.mark.parametrize("name", [*VECTOR_PROBLEMS, "koblitz-m61-a0"])
 def test_neon_walks_as_a_program_of_its_own(name, tmp_path):
     problem = ecdlp.load(problem_named(name))
     search = search_for(problem)
     program = WalkProgram(search.walk, "neon", tmp_path)
-    check_vectors(name, lambda _, points, n: decode(search.walk, program.records(Job(problem, points, 0, 0, n, 1))))
+    check_vectors(
+        name, lambda _, points, n: decode(program.records(Job(problem, points, 0, 0, n, 1)), program.to_polynomial)
+    )
 
     cutoff, seeds = search.walk.m // 2 - 3, range(2**40, 2**40 + 700)
     records = program.records(Job(problem, seeds, 0, cutoff, search.statistics.step_limit(cutoff), 200))
     expected = ecdlp.walk(problem, seeds=seeds, cutoff=cutoff, backend="reference").points
-    ours = zip(records["steps"].tolist(), decode(search.walk, records), records["hash"].tolist(), strict=True)
+    ours = zip(records["steps"].tolist(), decode(records, program.to_polynomial), records["hash"].tolist(), strict=True)
     assert list(ours) == [(point.steps, (point.x, point.y), point.hash) for point in expected]
 
 
@@ -97,6 +115,7 @@ def test_the_class_hash_is_splitmix_of_the_least_rotation():
         ("koblitz-m41-a0", 41, range(2**64 - 4500, 2**64)),
         ("koblitz-m41-a0", 12, [7, 2**64 - 1, 7, 0, *Random(1).sample(range(2**62), 60)]),
         ("koblitz-m83-a1", 33, range(0, 600, 3)),
+        ("koblitz-m73-a1", 29, range(2**33, 2**33 + 300)),
         ("ECC2K-130", 56, range(10**9, 10**9 + 150)),
     ],
 )
@@ -148,7 +167,7 @@ def test_a_zero_denominator_does_not_spoil_its_batch(backend):
         assert ecdlp.advance(M41, points, steps, backend=backend) == [first, *small, last]
 
 
-@pytest.mark.parametrize(("m", "a"), [(5, 1), (11, 1), (14, 0), (33, 0), (65, 1)])
+@pytest.mark.parametrize(("m", "a"), [(5, 1), (7, 0), (11, 1), (14, 0), (33, 0), (65, 1)])
 def test_small_and_composite_degrees(m, a, native):
     problem = planted.plant(None, m, a, Random(m))
     expected = ecdlp.walk(problem, seeds=range(100), backend="reference")
@@ -180,9 +199,16 @@ def test_limits(backend):
     assert (result.stopped_by, result.backend, result.seed) == ("iterations", backend, 1)
     assert 5000 <= result.iterations < 5500
     assert ecdlp.walk("ECC2K-130", seconds=0.05, backend=backend).stopped_by == "seconds"
-    assert len(ecdlp.walk(M41, max_points=50, backend=backend).points) >= 50
+    assert len(ecdlp.walk(M41, max_points=50, backend=backend).points) == 50
+    assert ecdlp.walk(M41, seeds=range(10), max_points=10, backend=backend).stopped_by is None
+    assert ecdlp.walk(M41, iterations=100, cutoff=41, backend=backend).stopped_by == "iterations"
     assert outcome(ecdlp.walk(M41, seeds=[], backend=backend)) == ([], 0, 0)
     assert ecdlp.advance(M41, [], 5, backend=backend) == []
+
+
+def test_a_given_limit_replaces_the_default_limit_on_points():
+    assert ecdlp.walk(M41, iterations=10**7).stopped_by == "iterations"
+    assert len(ecdlp.walk(M41).points) <= 10**6
 
 
 def test_a_seed_repeats_the_fresh_walks():

@@ -10,6 +10,7 @@ def _read(name):
 
 INSTANCES = {entry["name"]: entry for entry in _read("instances.json")}
 WALK_VECTORS = _read("walk-vectors.json")
+GENERAL_VECTORS = _read("walk-vectors-general.json")
 EDGE_CASES = _read("edge-cases.json")
 M23, M41 = INSTANCES["koblitz-m23-a0"], INSTANCES["koblitz-m41-a0"]
 

@@ -1,7 +1,10 @@
 """Runs emitted C as a program of its own, so that NEON can go through qemu like the rest."""
 
+from pathlib import Path
+
 import numpy as np
 
+from bitgen.emit.c import identifier
 from bitgen.generate import source
 from bitgen.ir.interpret import transpose
 from bitgen.ir.routine import parameters
@@ -9,6 +12,7 @@ from bitgen.operations import find_operation
 from ecdlp.engines.jobs import Engine, record_type
 from ecdlp.engines.native import kernel_source
 from ecdlp.walks import starts
+from ecdlp.walks.koblitz import best_basis
 from tests.support.tools import build_program, checked
 
 _IO = """
@@ -58,17 +62,18 @@ class OperationsProgram:
 
     def __init__(self, names, request, folder):
         designs = {name: find_operation(name)(request) for name in names}
-        self._circuits = {name: next(iter(design.circuits)) for name, design in designs.items()}
-        self._lanes = request.target.lanes
+        self._circuits = {identifier(Path(name).stem): design.pieces[0].circuit for name, design in designs.items()}
+        self.names = list(self._circuits)
+        self._lanes = request.processor.lanes
         main = "static k_word out[1200], a[1200], b[1200];\nint main(int argc, char **argv) {\n"
-        main += "k_word *to = argv[2][0] == 'a' ? a : argv[2][0] == 'b' ? b : out;\n(void)argc; BINARY_IO();\n"
+        main += "k_word *to = argv[2][0] == 'a' ? a : argv[2][0] == 'b' ? b : out;\n(void)argc; BINARY_IO(); if (k_selftest()) return 8;\n"
         for name, circuit in self._circuits.items():
             ports = parameters(circuit.inputs, circuit.outputs)
             reads = "".join(f"take({port}, {width} * sizeof *a); " for port, width in circuit.inputs)
             call = f"k_{name}({', '.join('to' if port.written else port.name for port in ports)});"
             write = f"fwrite(to, sizeof *a, {ports[0].width}, stdout);"
             main += f'if (!strcmp(argv[1], "{name}")) {{ {reads}{call} {write} }}\n'
-        self._command = build_program(request.target.name, source(designs, request, "k") + _IO + main + "}\n", folder)
+        self._command = build_program(request.target, source(designs, request, "k") + _IO + main + "}\n", folder)
 
     def __call__(self, name, into="out", **inputs):
         size, count = self._lanes // 8, len(inputs["a"])
@@ -83,16 +88,16 @@ class OperationsProgram:
 
 
 class WalkProgram(Engine):
-    def __init__(self, walk, target, folder, build=build_program):
-        super().__init__(walk)
-        self._command = build(target, kernel_source(walk.curve.field, walk.curve.a, target) + WALK_MAIN, folder)
+    def __init__(self, walk, target, folder):
+        super().__init__(walk, best_basis(walk.m))
+        self._command = build_program(target, kernel_source(walk.curve.field, walk.curve.a, target) + WALK_MAIN, folder)
 
     def walker(self, job):
         raise NotImplementedError
 
     def records(self, job):
         given = isinstance(job.starts, list)
-        points = job.starts if given else [*starts.stride_doublings(job.problem), starts.start_point(job.problem, 0)]
+        points = job.starts if given else starts.seed_table(job.problem)
         head = [job.lanes, job.cutoff, job.step_limit, len(job.starts), 0 if given else job.starts.start, given]
         output = checked(*self._command, input=np.array(head, np.uint64).tobytes() + self.encode(points).tobytes())
         return np.sort(np.frombuffer(output, record_type(self.walk.m)), order="index")

@@ -1,0 +1,1 @@
+"""Circuit files: NIST's straight-line programs, Bristol Fashion and BLIF."""

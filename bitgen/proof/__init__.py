@@ -1,0 +1,1 @@
+"""Checks circuits against what they are meant to compute."""
