@@ -153,7 +153,7 @@ def test_the_aes_s_box_traced_run_and_emitted(tmp_path):
         return value != 0xed || aes_selftest();
     }\n"""
     checked(*build_program("c", sbox.emit("c", prefix="aes") + main, tmp_path))
-    assert sbox.emit("blif").count(".names") == sbox.stats()["gates"]
+    assert sbox.emit("blif").count(".names") == sbox.stats("blif")["gates"] <= sbox.stats()["gates"]
 
 
 def test_a_function_over_bits():

@@ -66,7 +66,8 @@ class OperationsProgram:
         self.names = list(self._circuits)
         self._lanes = request.processor.lanes
         main = "static k_word out[1200], a[1200], b[1200];\nint main(int argc, char **argv) {\n"
-        main += "k_word *to = argv[2][0] == 'a' ? a : argv[2][0] == 'b' ? b : out;\n(void)argc; BINARY_IO(); if (k_selftest()) return 8;\n"
+        main += "k_word *to = argv[2][0] == 'a' ? a : argv[2][0] == 'b' ? b : out;\n"
+        main += "(void)argc; BINARY_IO(); if (k_selftest()) return 8;\n"
         for name, circuit in self._circuits.items():
             ports = parameters(circuit.inputs, circuit.outputs)
             reads = "".join(f"take({port}, {width} * sizeof *a); " for port, width in circuit.inputs)
