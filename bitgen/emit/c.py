@@ -17,7 +17,7 @@ _PRINTERS: dict[str, Callable[[Sequence[Instruction], str], list[str]]] = {
     "avx512": partial(assembly.statements, instruction_set=x86.Avx512),
 }
 
-_FRAME_NAMES = r"word.*|row|transpose|pack|unpack|selftest.*|r[0-9]+_.*|LANES|API|ROUTINE|TARGET|LEAVE"
+_FRAME_NAMES = r"word.*|bits|row|transpose|pack|unpack|selftest.*|r[0-9]+_.*|LANES|API|ROUTINE|TARGET|LEAVE"
 
 
 @dataclass(frozen=True)

@@ -6212,71 +6212,68 @@ GF131_API GF131_TARGET void gf131_inverse(gf131_word out[131], const gf131_word 
 }
 
 /* A word is 8 x 64 bits, and lane k is bit k % 64 of part k / 64. */
+typedef uint64_t gf131_bits __attribute__((vector_size(64)));
 typedef union {
     gf131_word word;
+    gf131_bits all;
     uint64_t part[8];
-    uint64_t __attribute__((vector_size(64))) all;
 } gf131_row;
 
-/* Transposes each part's square of bits, by swapping ever smaller corners. */
+/* Transposes each part's square of bits, by swapping ever smaller corners, in two passes through registers. */
 static inline GF131_TARGET void gf131_transpose(gf131_row rows[64])
 {
-    unsigned block, i;
-    for (block = 0; block < 64; block += 64)
-        for (i = block; i < block + 32; i++) {
-            gf131_row swap;
-            swap.all = ((rows[i].all >> 32) ^ rows[i + 32].all) & UINT64_C(0xffffffff);
-            rows[i].all ^= swap.all << 32;
-            rows[i + 32].all ^= swap.all;
-        }
-    for (block = 0; block < 64; block += 32)
-        for (i = block; i < block + 16; i++) {
-            gf131_row swap;
-            swap.all = ((rows[i].all >> 16) ^ rows[i + 16].all) & UINT64_C(0xffff0000ffff);
-            rows[i].all ^= swap.all << 16;
-            rows[i + 16].all ^= swap.all;
-        }
-    for (block = 0; block < 64; block += 16)
-        for (i = block; i < block + 8; i++) {
-            gf131_row swap;
-            swap.all = ((rows[i].all >> 8) ^ rows[i + 8].all) & UINT64_C(0xff00ff00ff00ff);
-            rows[i].all ^= swap.all << 8;
-            rows[i + 8].all ^= swap.all;
-        }
-    for (block = 0; block < 64; block += 8)
-        for (i = block; i < block + 4; i++) {
-            gf131_row swap;
-            swap.all = ((rows[i].all >> 4) ^ rows[i + 4].all) & UINT64_C(0xf0f0f0f0f0f0f0f);
-            rows[i].all ^= swap.all << 4;
-            rows[i + 4].all ^= swap.all;
-        }
-    for (block = 0; block < 64; block += 4)
-        for (i = block; i < block + 2; i++) {
-            gf131_row swap;
-            swap.all = ((rows[i].all >> 2) ^ rows[i + 2].all) & UINT64_C(0x3333333333333333);
-            rows[i].all ^= swap.all << 2;
-            rows[i + 2].all ^= swap.all;
-        }
-    for (block = 0; block < 64; block += 2)
-        for (i = block; i < block + 1; i++) {
-            gf131_row swap;
-            swap.all = ((rows[i].all >> 1) ^ rows[i + 1].all) & UINT64_C(0x5555555555555555);
-            rows[i].all ^= swap.all << 1;
-            rows[i + 1].all ^= swap.all;
-        }
+    unsigned i;
+    for (i = 0; i < 8; i += 1) {
+        gf131_bits swap, v0 = rows[i + 0].all, v1 = rows[i + 8].all, v2 = rows[i + 16].all, v3 = rows[i + 24].all, v4 = rows[i + 32].all, v5 = rows[i + 40].all, v6 = rows[i + 48].all, v7 = rows[i + 56].all;
+        swap = ((v0 >> 32) ^ v4) & UINT64_C(0xffffffff), v0 ^= swap << 32, v4 ^= swap;
+        swap = ((v1 >> 32) ^ v5) & UINT64_C(0xffffffff), v1 ^= swap << 32, v5 ^= swap;
+        swap = ((v2 >> 32) ^ v6) & UINT64_C(0xffffffff), v2 ^= swap << 32, v6 ^= swap;
+        swap = ((v3 >> 32) ^ v7) & UINT64_C(0xffffffff), v3 ^= swap << 32, v7 ^= swap;
+        swap = ((v0 >> 16) ^ v2) & UINT64_C(0xffff0000ffff), v0 ^= swap << 16, v2 ^= swap;
+        swap = ((v1 >> 16) ^ v3) & UINT64_C(0xffff0000ffff), v1 ^= swap << 16, v3 ^= swap;
+        swap = ((v4 >> 16) ^ v6) & UINT64_C(0xffff0000ffff), v4 ^= swap << 16, v6 ^= swap;
+        swap = ((v5 >> 16) ^ v7) & UINT64_C(0xffff0000ffff), v5 ^= swap << 16, v7 ^= swap;
+        swap = ((v0 >> 8) ^ v1) & UINT64_C(0xff00ff00ff00ff), v0 ^= swap << 8, v1 ^= swap;
+        swap = ((v2 >> 8) ^ v3) & UINT64_C(0xff00ff00ff00ff), v2 ^= swap << 8, v3 ^= swap;
+        swap = ((v4 >> 8) ^ v5) & UINT64_C(0xff00ff00ff00ff), v4 ^= swap << 8, v5 ^= swap;
+        swap = ((v6 >> 8) ^ v7) & UINT64_C(0xff00ff00ff00ff), v6 ^= swap << 8, v7 ^= swap;
+rows[i + 0].all = v0, rows[i + 8].all = v1, rows[i + 16].all = v2, rows[i + 24].all = v3, rows[i + 32].all = v4, rows[i + 40].all = v5, rows[i + 48].all = v6, rows[i + 56].all = v7;
+    }
+    for (i = 0; i < 64; i += 8) {
+        gf131_bits swap, v0 = rows[i + 0].all, v1 = rows[i + 1].all, v2 = rows[i + 2].all, v3 = rows[i + 3].all, v4 = rows[i + 4].all, v5 = rows[i + 5].all, v6 = rows[i + 6].all, v7 = rows[i + 7].all;
+        swap = ((v0 >> 4) ^ v4) & UINT64_C(0xf0f0f0f0f0f0f0f), v0 ^= swap << 4, v4 ^= swap;
+        swap = ((v1 >> 4) ^ v5) & UINT64_C(0xf0f0f0f0f0f0f0f), v1 ^= swap << 4, v5 ^= swap;
+        swap = ((v2 >> 4) ^ v6) & UINT64_C(0xf0f0f0f0f0f0f0f), v2 ^= swap << 4, v6 ^= swap;
+        swap = ((v3 >> 4) ^ v7) & UINT64_C(0xf0f0f0f0f0f0f0f), v3 ^= swap << 4, v7 ^= swap;
+        swap = ((v0 >> 2) ^ v2) & UINT64_C(0x3333333333333333), v0 ^= swap << 2, v2 ^= swap;
+        swap = ((v1 >> 2) ^ v3) & UINT64_C(0x3333333333333333), v1 ^= swap << 2, v3 ^= swap;
+        swap = ((v4 >> 2) ^ v6) & UINT64_C(0x3333333333333333), v4 ^= swap << 2, v6 ^= swap;
+        swap = ((v5 >> 2) ^ v7) & UINT64_C(0x3333333333333333), v5 ^= swap << 2, v7 ^= swap;
+        swap = ((v0 >> 1) ^ v1) & UINT64_C(0x5555555555555555), v0 ^= swap << 1, v1 ^= swap;
+        swap = ((v2 >> 1) ^ v3) & UINT64_C(0x5555555555555555), v2 ^= swap << 1, v3 ^= swap;
+        swap = ((v4 >> 1) ^ v5) & UINT64_C(0x5555555555555555), v4 ^= swap << 1, v5 ^= swap;
+        swap = ((v6 >> 1) ^ v7) & UINT64_C(0x5555555555555555), v6 ^= swap << 1, v7 ^= swap;
+rows[i + 0].all = v0, rows[i + 1].all = v1, rows[i + 2].all = v2, rows[i + 3].all = v3, rows[i + 4].all = v4, rows[i + 5].all = v5, rows[i + 6].all = v6, rows[i + 7].all = v7;
+    }
 }
 
 /* Slices `count` values, at most one a lane, into `bits` words. Each value is (bits + 63) / 64 limbs, low limb
  * first. The other lanes become 0. */
 GF131_API GF131_TARGET void gf131_pack(gf131_word *words, const uint64_t *limbs, unsigned bits, unsigned count)
 {
-    const unsigned stride = (bits + 63) / 64;
+    const uint64_t stride = (bits + 63) / 64;
     gf131_row rows[64];
     unsigned first, i, lane;
     for (first = 0; first < bits; first += 64) {
-        for (lane = 0; lane < 512; lane++)
-            rows[lane % 64].part[lane / 64] =
-                lane < count ? (uint64_t)(limbs[lane * stride + first / 64] >> first % 64) : 0;
+        const uint64_t *limb = limbs + first / 64;
+        if (count == 512)
+            for (i = 0; i < 64; i++, limb += stride) {
+                const gf131_bits row = {limb[0 * stride], limb[64 * stride], limb[128 * stride], limb[192 * stride], limb[256 * stride], limb[320 * stride], limb[384 * stride], limb[448 * stride]};
+                rows[i].all = row;
+            }
+        else
+            for (lane = 0; lane < 512; lane++)
+                rows[lane % 64].part[lane / 64] = lane < count ? (uint64_t)(limb[lane * stride] >> first % 64) : 0;
         gf131_transpose(rows);
         for (i = 0; i < 64 && first + i < bits; i++) words[first + i] = rows[i].word;
     }
@@ -6286,17 +6283,20 @@ GF131_API GF131_TARGET void gf131_pack(gf131_word *words, const uint64_t *limbs,
 /* The reverse: the values of the first `count` lanes. */
 GF131_API GF131_TARGET void gf131_unpack(uint64_t *limbs, const gf131_word *words, unsigned bits, unsigned count)
 {
-    const unsigned stride = (bits + 63) / 64;
+    const uint64_t stride = (bits + 63) / 64;
     const gf131_row zero = {{0}};
     gf131_row rows[64];
     unsigned first, i, lane;
     for (first = 0; first < bits; first += 64) {
         for (i = 0; i < 64; i++) rows[i].word = first + i < bits ? words[first + i] : zero.word;
         gf131_transpose(rows);
-        for (lane = 0; lane < count; lane++) {
-            uint64_t *limb = limbs + lane * stride + first / 64;
-            *limb = rows[lane % 64].part[lane / 64];
-        }
+        uint64_t *limb = limbs + first / 64;
+        if (count == 512)
+            for (i = 0; i < 64; i++, limb += stride)
+limb[0 * stride] = rows[i].part[0], limb[64 * stride] = rows[i].part[1], limb[128 * stride] = rows[i].part[2], limb[192 * stride] = rows[i].part[3], limb[256 * stride] = rows[i].part[4], limb[320 * stride] = rows[i].part[5], limb[384 * stride] = rows[i].part[6], limb[448 * stride] = rows[i].part[7];
+        else
+            for (lane = 0; lane < count; lane++, limb += stride)
+                *limb = rows[lane % 64].part[lane / 64];
     }
     GF131_LEAVE();
 }

@@ -15,7 +15,8 @@ from bitgen.commands import print_table
 from bitgen.fields import parse_field
 from tests.support.oracle import galois_field
 
-COUNT, GALOIS_COUNT, ROUNDS = 1_000_000, 3000, 5
+COUNT, ROUNDS = 1_000_000, 7
+GALOIS_COUNTS = {"mul": 5000, "square": 5000, "inverse": 20}  # a million would take hours
 OPERATIONS = ("mul", "square", "inverse")
 
 
@@ -40,8 +41,12 @@ def main():
     field, oracle = bitgen.Field(131), galois_field(parse_field(131).modulus)
     a, b = operands()
     sliced = field.slice(a), field.slice(b)
-    x, y = (oracle(limbs.to_ints(rows[:GALOIS_COUNT])) for rows in (a, b))
-    theirs = {"mul": lambda: x * y, "square": lambda: x * x, "inverse": lambda: np.reciprocal(x)}
+    x, y = (oracle(limbs.to_ints(rows[: GALOIS_COUNTS["mul"]])) for rows in (a, b))
+    theirs = {
+        "mul": lambda: x * y,
+        "square": lambda: x * x,
+        "inverse": lambda: np.reciprocal(x[: GALOIS_COUNTS["inverse"]]),
+    }
     best = defaultdict(lambda: inf)
 
     def record(key, value):
@@ -52,10 +57,10 @@ def main():
         for _ in range(ROUNDS):
             for name in OPERATIONS:
                 ours, arity = getattr(field, name), 1 + (name == "mul")
-                assert limbs.to_ints(ours(*(a, b)[:arity])[:GALOIS_COUNT]) == theirs[name]().tolist()
+                assert limbs.to_ints(ours(*(a, b)[:arity])[: GALOIS_COUNTS[name]]) == theirs[name]().tolist()
                 record((name, "limbs"), nanoseconds(COUNT, ours, *(a, b)[:arity]))
                 record((name, "sliced"), nanoseconds(COUNT, ours, *sliced[:arity]))
-                record((name, "galois"), nanoseconds(GALOIS_COUNT, theirs[name]))
+                record((name, "galois"), nanoseconds(GALOIS_COUNTS[name], theirs[name]))
             for name, value in zip(
                 OPERATIONS, subprocess.check_output([ntl, str(COUNT)]).split() if ntl else (), strict=False
             ):
