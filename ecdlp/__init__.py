@@ -10,8 +10,10 @@ from ecdlp.problems import Problem
 from ecdlp.reading import load
 from ecdlp.solver import solve
 from ecdlp.walking import advance, start_point, walk
+from ecdlp.walks.rules import Frobenius
 
 __all__ = [
+    "Frobenius",
     "InputError",
     "NoSolution",
     "Problem",

@@ -36,7 +36,7 @@ class Benchmark:
 
 def benchmark(problem: Problem, options: Options) -> Benchmark:
     """Shared machines change speed from moment to moment, so the measurements alternate and each keeps its best."""
-    search = search_for(problem)
+    search = search_for(problem, options.rule)
     cutoff = search.statistics.resolve_cutoff(options.cutoff)
     engine = choose_engine(search.walk, options)
     threads = options.threads if engine.parallel else 1

@@ -18,6 +18,7 @@ from bitgen.fields import MAX_DEGREE
 from ecdlp import catalogue, planted
 from ecdlp.benchmark import benchmark
 from ecdlp.curves import Point
+from ecdlp.experiments import experiment
 from ecdlp.options import BACKENDS, ENGINES, check_options
 from ecdlp.progress import describe_count, describe_rate, describe_time
 from ecdlp.reading import read_integer
@@ -39,6 +40,7 @@ _OPTIONS: dict[str, dict[str, Any]] = {
     "backend": {"default": "auto", "metavar": "NAME", "help": f"One of {', '.join(BACKENDS)}."},
     "engine": {"default": "auto", "metavar": "NAME", "help": f"One of {', '.join(ENGINES)}."},
     "threads": {"metavar": "N", "help": "By default, every core."},
+    "rule": {"metavar": "RULE", "help": "The iteration function; by default frobenius:3-10."},
     "cutoff": {"metavar": "W", "help": "A point is distinguished when x has at most this weight."},
     "seconds": {"type": float, "help": "Stop after this long."},
     "iterations": {"type": _count, "metavar": "N", "help": "Stop after about this many steps."},
@@ -57,7 +59,8 @@ def _takes(*names: str) -> Callable[[_Command], _Command]:
 
 
 def _fields(result: Any) -> dict[str, Any]:
-    return {field.name: getattr(result, field.name) for field in dataclasses.fields(result)}
+    fields = {field.name: getattr(result, field.name) for field in dataclasses.fields(result)}
+    return {name: str(value) if name == "rule" else value for name, value in fields.items()}
 
 
 def _note(text: str) -> None:
@@ -144,7 +147,7 @@ def _print_walks(result: Walks, as_json: bool) -> None:
 
 
 @_ecdlp.command("advance")
-@_takes("backend", "engine", "threads")
+@_takes("backend", "engine", "threads", "rule")
 @click.argument("points", nargs=-1)
 @click.option("--steps", metavar="N", type=_count, required=True)
 def _advance(problem: str, points: tuple[str, ...], steps: int, as_json: bool, **options: Any) -> None:
@@ -177,7 +180,7 @@ def _load(problem: str, as_json: bool) -> None:
 
 
 @_ecdlp.command("estimate")
-@_takes("backend", "engine", "threads", "cutoff", "seed")
+@_takes("backend", "engine", "threads", "rule", "cutoff", "seed")
 def _estimate(problem: str, as_json: bool, **options: Any) -> None:
     """Say how much work a solve is, and how long it would take here."""
     result = ecdlp.estimate(problem, **options)
@@ -193,7 +196,7 @@ def _estimate(problem: str, as_json: bool, **options: Any) -> None:
 
 
 @_ecdlp.command("bench")
-@_takes("backend", "engine", "threads", "cutoff", "seconds")
+@_takes("backend", "engine", "threads", "rule", "cutoff", "seconds")
 @click.option("--basis", type=click.Choice(("normal", "polynomial"), case_sensitive=False), help="Of the kernel.")
 def _bench(problem: str, basis: str | None, as_json: bool, **options: Any) -> None:
     """Measure the walk on one core and on all, for 10 seconds."""
@@ -211,6 +214,25 @@ def _bench(problem: str, basis: str | None, as_json: bool, **options: Any) -> No
         "peak memory": result.peak_memory_bytes and f"{result.peak_memory_bytes / 1e6:.0f} MB",
     }
     commands.print_table([row for row in rows.items() if row[1]])
+
+
+@_ecdlp.command("experiment")
+@_takes("backend", "engine", "threads", "rule", "cutoff", "seed")
+@click.option("--count", type=click.IntRange(2), default=100, show_default=True, help="Problems to solve.")
+def _experiment(problem: str, count: int, as_json: bool, **options: Any) -> None:
+    """Solve freshly planted logarithms in the problem's group, and compare the mean work with theory."""
+    result = experiment(ecdlp.load(problem), count, check_options(**options))
+    if as_json:
+        click.echo(json.dumps(_fields(result)))
+        return
+    rows = {
+        "problems": f"{count:,} in {describe_time(result.seconds)} ({_ran_on(result)})",
+        "walk": f"{result.rule}, cutoff {result.cutoff}",
+        "mean work": f"{result.mean_iterations:,.0f} iterations",
+        "theory": f"{result.expected_iterations:,.0f}, with a non-randomness factor of {result.non_randomness:.4f}",
+        "ratio": "{:.3f}, and from {:.3f} to {:.3f} at 95% confidence".format(result.ratio, *result.ratio_interval),
+    }
+    commands.print_table(list(rows.items()))
 
 
 @_ecdlp.command("list")

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from ecdlp.curves import Point
 from ecdlp.walks import starts
-from ecdlp.walks.koblitz import Search, power_for
+from ecdlp.walks.koblitz import Search
 
 Column = NDArray[np.uint64]
 
@@ -78,6 +78,6 @@ class Replayer:
                 for power, times in powers.items():
                     factor = factor * pow(1 + search.eigenvalue**power, times, order) % order
                 return point, factor
-            powers[power_for(weight)] += 1
+            powers[search.walk.rule.power_for(weight)] += 1
             self.steps += 1
         return None, 0

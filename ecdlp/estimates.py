@@ -10,6 +10,7 @@ from ecdlp.reading import Source, load
 from ecdlp.results import Estimate, settings
 from ecdlp.runner import Run
 from ecdlp.walks.koblitz import Search, search_for
+from ecdlp.walks.rules import Frobenius
 
 _TRIAL_SECONDS = 0.4
 _REPLAY_TRIAL_STEPS = 50
@@ -21,12 +22,13 @@ def estimate(
     backend: str = "auto",
     engine: str = "auto",
     threads: int | None = None,
+    rule: Frobenius | str | None = None,
     cutoff: int | None = None,
     seed: int | None = None,
 ) -> Estimate:
     """The mean iterations of a solve, from theory, and its mean seconds here, from a short trial."""
-    options = check_options(backend=backend, engine=engine, threads=threads, cutoff=cutoff, seed=seed)
-    search = search_for(load(problem))
+    options = check_options(backend=backend, engine=engine, threads=threads, rule=rule, cutoff=cutoff, seed=seed)
+    search = search_for(load(problem), options.rule)
     return forecast(search, options, *prepare(search, options))
 
 

@@ -12,6 +12,7 @@ from bitgen.errors import InputError, choose, quote
 from bitgen.runtime.cpu import check_backend, usable_cores
 from bitgen.targets import TARGETS
 from ecdlp.reading import read_integer
+from ecdlp.walks.rules import Frobenius, read_rule
 
 BACKENDS = ("auto", "reference", *TARGETS)
 ENGINES = ("auto", "bitsliced")
@@ -24,6 +25,7 @@ class Options:
     backend: str
     engine: str
     threads: int
+    rule: Frobenius
     cutoff: int | None
     seconds: float | None
     iterations: int | None
@@ -42,6 +44,7 @@ def check_options(
     backend: str = "auto",
     engine: str = "auto",
     threads: int | None = None,
+    rule: Frobenius | str | None = None,
     cutoff: int | None = None,
     seconds: float | None = None,
     iterations: int | None = None,
@@ -52,6 +55,7 @@ def check_options(
         backend=check_backend(backend, ("reference",)),
         engine=choose("engine", engine, ENGINES, planned=("packed",)),
         threads=usable_cores() if threads is None else in_range("threads", threads, 1, _MAX_THREADS),
+        rule=read_rule(rule),
         cutoff=None if cutoff is None else read_integer("cutoff", cutoff),
         seconds=None if seconds is None else _duration(seconds),
         iterations=None if iterations is None else in_range("iterations", iterations, 1),

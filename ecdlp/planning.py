@@ -15,7 +15,7 @@ _REPLAYED_WALK_LENGTHS = 4  # two walks, and those that collide are twice as lon
 _POINTS_IN_MEMORY_A_THREAD = 2**21
 _TABLE_SHARE = 0.5  # of the cost of a walk, again, in the one thread that looks for collisions
 _LONGEST_WALK_TO_SAVE_MEMORY = 2**20
-_LAUNCHES = 100  # so that little is walked between a collision and its discovery
+_LAUNCHES = 200  # so that little is walked between a collision and its discovery
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,9 @@ def plan_search(search: Search, engine: Engine, options: Options) -> Plan:
     def time(plan: Plan) -> float:
         step_cost = 1 + _INVERSION_COST * engine.word_lanes / plan.lanes
         walking = (plan.iterations * step_cost + plan.walks * engine.walk_cost) / threads
-        return max(walking, plan.walks * engine.walk_cost * _TABLE_SHARE) + plan.replayed * engine.replay_cost
+        total = max(walking, plan.walks * engine.walk_cost * _TABLE_SHARE) + plan.replayed * engine.replay_cost
+        # The time is flat near its least, so a little of it buys a large cut in wasted steps.
+        return total * (plan.iterations + plan.walks) / needed
 
     most = limited_lanes(engine.best_lanes, threads, options)
     lane_counts = [lanes for lanes in (engine.word_lanes << i for i in range(10)) if lanes < most]

@@ -10,17 +10,19 @@ from bitgen.reference.linear import LinearMap
 from ecdlp.engines.jobs import Engine, Records, decode
 from ecdlp.options import Options
 from ecdlp.walks import koblitz
+from ecdlp.walks.rules import Frobenius
 
 _DECODED_AT_ONCE = 4096
 
 
 @dataclass(frozen=True, kw_only=True)
-class _Settings:
+class Settings:
     """The options as they were used, with every automatic choice filled in."""
 
     backend: str
     engine: str
     threads: int
+    rule: Frobenius
     cutoff: int | None
     seed: int
     seconds_limit: float | None
@@ -34,6 +36,7 @@ def settings(options: Options, engine: Engine | None, threads: int, cutoff: int 
         "backend": engine.backend if engine else "reference",
         "engine": engine.name if engine else "auto",
         "threads": threads,
+        "rule": options.rule,
         "cutoff": cutoff,
         "seed": options.seed,
         "seconds_limit": options.seconds,
@@ -42,14 +45,14 @@ def settings(options: Options, engine: Engine | None, threads: int, cutoff: int 
 
 
 @dataclass(frozen=True, kw_only=True)
-class Solution(_Settings):
+class Solution(Settings):
     k: int
     iterations: int
     seconds: float
 
 
 @dataclass(frozen=True, kw_only=True)
-class Estimate(_Settings):
+class Estimate(Settings):
     iterations: float
     seconds: float
     rate: float
@@ -104,7 +107,7 @@ class DistinguishedPoints(Sequence[DistinguishedPoint]):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Walks(_Settings):
+class Walks(Settings):
     points: Sequence[DistinguishedPoint]
     abandoned: int
     iterations: int

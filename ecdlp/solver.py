@@ -17,6 +17,7 @@ from ecdlp.reading import Source, load
 from ecdlp.results import Solution, settings
 from ecdlp.runner import Run
 from ecdlp.walks.koblitz import Search, koblitz_curve, search_for
+from ecdlp.walks.rules import Frobenius
 
 _log = logging.getLogger("ecdlp")
 
@@ -34,6 +35,7 @@ def solve(
     backend: str = "auto",
     engine: str = "auto",
     threads: int | None = None,
+    rule: Frobenius | str | None = None,
     cutoff: int | None = None,
     seconds: float | None = None,
     iterations: int | None = None,
@@ -45,6 +47,7 @@ def solve(
         backend=backend,
         engine=engine,
         threads=threads,
+        rule=rule,
         cutoff=cutoff,
         seconds=seconds,
         iterations=iterations,
@@ -55,7 +58,7 @@ def solve(
     groups.check_order_of_q(problem)
     if groups.order_of_p(problem) < _SMALLEST_ORDER_FOR_RHO:
         return _solve_small(problem, options)
-    return _solve_by_rho(search_for(problem), options)
+    return solve_by_rho(search_for(problem, options.rule), options)
 
 
 def _solve_small(problem: Problem, options: Options) -> Solution:
@@ -69,7 +72,7 @@ def _solve_small(problem: Problem, options: Options) -> Solution:
     return Solution(k=k, iterations=additions, seconds=seconds, **settings(options, None, 1, None))
 
 
-def _solve_by_rho(search: Search, options: Options) -> Solution:
+def solve_by_rho(search: Search, options: Options) -> Solution:
     engine, plan = prepare(search, options)
     if plan.iterations / _SLOWEST_PLAUSIBLE_RATE[engine.parallel] > _WORTH_A_WARNING_SECONDS:
         outlook = forecast(search, options, engine, plan_search(search, engine, replace(options, iterations=None)))

@@ -22,6 +22,7 @@ from ecdlp.results import DistinguishedPoints, Walks, settings
 from ecdlp.runner import Run
 from ecdlp.walks import starts
 from ecdlp.walks.koblitz import search_for, walk_for
+from ecdlp.walks.rules import Frobenius
 from ecdlp.walks.statistics import MAX_STEPS
 
 DEFAULT_SECONDS = 10.0
@@ -52,6 +53,7 @@ def walk(
     backend: str = "auto",
     engine: str = "auto",
     threads: int | None = None,
+    rule: Frobenius | str | None = None,
     cutoff: int | None = None,
     seconds: float | None = None,
     iterations: int | None = None,
@@ -68,6 +70,7 @@ def walk(
         backend=backend,
         engine=engine,
         threads=threads,
+        rule=rule,
         cutoff=cutoff,
         seconds=seconds,
         iterations=iterations,
@@ -76,7 +79,7 @@ def walk(
     )
     given = None if seeds is None else _read_seeds(seeds)
     max_points = None if max_points is None else in_range("max_points", max_points, 1)
-    search = search_for(load(problem))
+    search = search_for(load(problem), options.rule)
     cutoff = search.statistics.resolve_cutoff(options.cutoff)
     machine = choose_engine(search.walk, options)
     threads = options.threads if machine.parallel else 1
@@ -146,15 +149,16 @@ def advance(
     backend: str = "auto",
     engine: str = "auto",
     threads: int | None = None,
+    rule: Frobenius | str | None = None,
     progress: bool | None = None,
 ) -> list[Point]:
     """The points after exactly that many steps. Any points of the curve will do; None is infinity."""
-    options = check_options(backend=backend, engine=engine, threads=threads, progress=progress)
+    options = check_options(backend=backend, engine=engine, threads=threads, rule=rule, progress=progress)
     steps = in_range("steps", steps, 0, MAX_STEPS)
     problem = load(problem)
-    rule = walk_for(problem)
-    positions = [_read_point(rule.curve, f"point {i}", point) for i, point in enumerate(_items("points", points))]
-    machine = choose_engine(rule, options)
+    definition = walk_for(problem, options.rule)
+    positions = [_read_point(definition.curve, f"point {i}", point) for i, point in enumerate(_items("points", points))]
+    machine = choose_engine(definition, options)
     jobs = _divide(problem, list(positions), machine, options, NEVER_DISTINGUISHED, steps)
     with Run(machine, jobs) as run, progress_bar("Advancing", options.progress) as show:
         for records in run:
@@ -166,7 +170,7 @@ def advance(
             )
             for index, steps_made, point in ends:
                 # A kernel stops at a zero denominator, which only points of small subfields meet.
-                positions[index] = rule.advance(point, steps - steps_made)
+                positions[index] = definition.advance(point, steps - steps_made)
             show(run.iterations / max(1, steps * len(positions)), run.rate)
     return positions
 

@@ -8,10 +8,11 @@ import zipfile
 
 import pytest
 
+import ecdlp
 from bitgen.emit import frames
-from bitgen.fields import parse_field
 from bitgen.runtime.compiler import configure
 from ecdlp.engines.native import kernel_source
+from ecdlp.walks.koblitz import walk_for
 from tests.support.data import INSTANCES, M41, WALK_VECTORS
 from tests.support.tools import ROOT, checked, command, need, need_zig
 
@@ -62,7 +63,7 @@ def test_zig_is_used_where_there_is_no_compiler(tmp_path):
 )
 def test_kernels_cross_build(triple, system, targets):
     compiler = configure((*need_zig(), "-target", triple, "-Wall", "-Werror"), "", system)
-    sources = [(kernel_source(parse_field(131), 0, target), b"kernel_walk_run") for target in targets]
+    sources = [(kernel_source(walk_for(ecdlp.load("ECC2K-130")), target), b"kernel_walk_run") for target in targets]
     for source, export in (*sources, (frames.render("c/cpu.c.j2"), b"has_avx2")):
         library = compiler.build(source)
         assert library.startswith({"win32": b"MZ", "darwin": b"\xcf\xfa\xed\xfe"}[system])

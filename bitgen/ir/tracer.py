@@ -67,7 +67,7 @@ class Bit(Value):
         """Chooses in each lane between two elements, or two bits."""
         if isinstance(if_true, Element) or isinstance(if_false, Element):
             return Element._of(Op.SELECT, self, _as_element(self._tape, if_true), _as_element(self._tape, if_false))
-        return (self & if_true ^ self & if_false) ^ if_false
+        return self & _as_bit(self._tape, if_true)._gate(truth.XOR, if_false) ^ if_false
 
 
 class Count(Value):

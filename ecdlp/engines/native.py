@@ -10,7 +10,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from bitgen.reference.field import BinaryField
 from bitgen.runtime.batch import aligned_zeros
 from bitgen.runtime.loader import bind, load_generated
 from bitgen.targets import TARGETS
@@ -30,27 +29,22 @@ class _NativeJob(ctypes.Structure):
     )
 
 
-def kernel_source(field: BinaryField, a: int, target: str, basis: str | None = None) -> str:
+def kernel_source(walk: KoblitzWalk, target: str, basis: str | None = None) -> str:
     # The generator is imported only when the cache has no kernel.
     from bitgen.generate import source
     from bitgen.request import Request
     from ecdlp.engines.design import step_design
 
-    request = Request(field=field, target=target, basis=basis)
-    return source({"step": step_design(request, a)}, request, "kernel", origin="ecdlp")
+    request = Request(field=walk.curve.field, target=target, basis=basis)
+    return source({"step": step_design(request, walk.curve.a, walk.rule)}, request, "kernel", origin="ecdlp")
 
 
 @lru_cache(maxsize=32)
-def _kernel(field: BinaryField, a: int, target: str, basis: str) -> ctypes.CDLL:
+def _kernel(walk: KoblitzWalk, target: str, basis: str) -> ctypes.CDLL:
     # In a type-II basis, all moduli of one degree share a kernel.
-    recipe = [
-        "koblitz walk",
-        field.m if basis == best_basis(field.m) == "normal" else [field.modulus],
-        a,
-        target,
-        basis,
-    ]
-    library = load_generated(recipe, lambda: kernel_source(field, a, target, basis), [Path(__file__).parent.parent])
+    modulus = None if basis == best_basis(walk.m) == "normal" else walk.curve.field.modulus
+    recipe = ["koblitz walk", walk.m, modulus, walk.curve.a, walk.rule.powers, target, basis]
+    library = load_generated(recipe, lambda: kernel_source(walk, target, basis), [Path(__file__).parent.parent])
     pointer, count = ctypes.c_void_p, ctypes.c_uint64
     return bind(
         library,
@@ -73,7 +67,7 @@ class NativeEngine(Engine):
         self.step_time = (walk.m / 131) ** 1.7
         self.walk_cost = 2 + self.word_lanes / 16 * walk.m / 131 / self.step_time
         self.replay_cost = 5 * self.word_lanes * walk.m / 131 / self.step_time
-        self.library = _kernel(walk.curve.field, walk.curve.a, target, self.basis)
+        self.library = _kernel(walk, target, self.basis)
 
     def walker(self, job: Job) -> Walker:
         return _NativeWalker(self, job)

@@ -7,9 +7,12 @@ so far. After the inversion the second halves run in reverse order, each peeling
 Infinity is (0, 0), which lies on no curve with b = 1.
 """
 
+from collections.abc import Sequence
+from math import gcd
+
 from bitgen.ir.program import Kind, Program
-from bitgen.ir.tracer import Count, Element, Value, nonzero, normal_coordinates, trace
-from ecdlp.walks.koblitz import POWERS
+from bitgen.ir.tracer import Bit, Count, Element, Value, nonzero, normal_coordinates, trace
+from ecdlp.walks.rules import Frobenius
 
 _ELEMENT, _FACTOR, _BIT, _COUNT = Kind.ELEMENT, Kind.FACTOR, Kind.BIT, Kind.COUNT
 _POINT = {"x": _ELEMENT, "y": _ELEMENT}
@@ -17,11 +20,29 @@ _ADDEND = {"other_x": _ELEMENT, "other_y": _ELEMENT}
 _HALFWAY = {"denominator": _ELEMENT, "numerator": _FACTOR}
 
 
-def _frobenius_by_weight(element: Element, weight: Count) -> Element:
-    """Square POWERS[⌊weight/2⌋ mod 8] times, without a branch."""
-    element = element.frobenius(POWERS.start)
-    for position in range(len(POWERS).bit_length() - 1):
-        element = weight.bit(position + 1).select(element.frobenius(POWERS.step << position), element)
+def _look_up(table: Sequence[int], weight: Count) -> Bit | int:
+    """table[weight], as a decision diagram. The table's length is a power of two."""
+    half = len(table) // 2
+    if not half:
+        return table[0]
+    if table[:half] == table[half:]:
+        return _look_up(table[:half], weight)
+    chosen: Bit = weight.bit(half.bit_length() - 1).select(
+        _look_up(table[half:], weight), _look_up(table[:half], weight)
+    )
+    return chosen
+
+
+def _frobenius_by_weight(element: Element, weight: Count, rule: Frobenius, m: int) -> Element:
+    """Square as often as the rule says, without a branch: one conditional Frobenius for each bit of the choice."""
+    least = min(rule.powers)
+    stride = gcd(*(power - least for power in rule.powers)) or 1
+    strides = [(rule.power_for(w) - least) // stride for w in range(1 << m.bit_length())]
+    element = element.frobenius(least)
+    for position in range(max(strides).bit_length()):
+        condition = _look_up([count >> position & 1 for count in strides], weight)
+        shifted = element.frobenius(stride << position)
+        element = condition.select(shifted, element) if isinstance(condition, Bit) else (element, shifted)[condition]
     return element
 
 
@@ -43,24 +64,24 @@ def _third_point(x: Element, y: Element, slope: Element, x_sum: Element, a: int)
     return new_x, slope * (x + new_x) + new_x + y
 
 
-def _chord(x: Element, y: Element, weight: Count) -> tuple[Element, Element]:
+def _chord(x: Element, y: Element, weight: Count, rule: Frobenius, m: int) -> tuple[Element, Element]:
     """The rise and the run from a point to the conjugate that the walk adds to it."""
-    run = x + _frobenius_by_weight(x, weight)
-    return y + _frobenius_by_weight(y, weight), run
+    run = x + _frobenius_by_weight(x, weight, rule, m)
+    return y + _frobenius_by_weight(y, weight, rule, m), run
 
 
-def whole_step(a: int) -> Program:
+def whole_step(m: int, a: int, rule: Frobenius) -> Program:
     """One step of one walk, with an inversion of its own."""
 
     def step(x: Element, y: Element) -> tuple[Element, Element]:
-        rise, run = _chord(x, y, normal_coordinates(x).weight())
+        rise, run = _chord(x, y, normal_coordinates(x).weight(), rule, m)
         return _third_point(x, y, rise / run, run, a)
 
     return trace("step", step, {"a": _ELEMENT, "b": _ELEMENT}, {"out0": _ELEMENT, "out1": _ELEMENT})
 
 
-def koblitz_programs(a: int, with_normal_x: bool) -> tuple[Program, ...]:
-    """The pieces of a batched walk on y² + xy = x³ + ax² + 1.
+def koblitz_programs(m: int, a: int, rule: Frobenius, with_normal_x: bool) -> tuple[Program, ...]:
+    """The pieces of a batched walk on y² + xy = x³ + ax² + 1 over GF(2^m).
 
     The class hash is of x in normal basis, so a kernel in another basis asks for that as well.
     """
@@ -68,7 +89,7 @@ def koblitz_programs(a: int, with_normal_x: bool) -> tuple[Program, ...]:
     def step_begin(x: Element, y: Element, cutoff: Count, product: Element) -> tuple[Value, ...]:
         normal_x = normal_coordinates(x)
         weight = normal_x.weight()
-        rise, run = _chord(x, y, weight)
+        rise, run = _chord(x, y, weight, rule, m)
         distinguished = (weight <= cutoff) & ~weight.is_zero()
         return *[normal_x] * with_normal_x, distinguished, run.is_zero(), *_defer_division(rise, run, product)
 

@@ -12,14 +12,11 @@ from ecdlp import groups, integers
 from ecdlp.curves import Affine, BinaryCurve, Point
 from ecdlp.errors import NoSolution
 from ecdlp.problems import Problem, curve_of
+from ecdlp.walks.cycles import refuse_cycles
+from ecdlp.walks.rules import STANDARD_RULE, Frobenius
 from ecdlp.walks.statistics import WalkStatistics
 
 VERSION = 1
-POWERS = range(3, 11)
-
-
-def power_for(weight: int) -> int:
-    return POWERS[weight // 2 % len(POWERS)]
 
 
 def best_basis(m: int) -> str:
@@ -30,6 +27,7 @@ def best_basis(m: int) -> str:
 @dataclass(frozen=True)
 class KoblitzWalk:
     curve: BinaryCurve
+    rule: Frobenius
 
     @property
     def m(self) -> int:
@@ -44,7 +42,7 @@ class KoblitzWalk:
 
     def step(self, point: Point) -> Point:
         """The true group result, even where a kernel would meet a zero denominator."""
-        return point and self.curve.add(point, self.curve.frobenius(point, power_for(self.weight(point))))
+        return point and self.curve.add(point, self.curve.frobenius(point, self.rule.power_for(self.weight(point))))
 
     def advance(self, point: Point, steps: int) -> Point:
         """Skips whole laps of a cycle, which Brent's method finds, so that any count ends in a small group."""
@@ -62,7 +60,7 @@ class KoblitzWalk:
         while point:
             weight = self.weight(point)
             yield point, weight
-            image = self.curve.frobenius(point, power_for(weight))
+            image = self.curve.frobenius(point, self.rule.power_for(weight))
             point = self.curve.add(point, image) if image and image[0] != point[0] else None
 
 
@@ -85,14 +83,14 @@ def koblitz_curve(problem: Problem) -> BinaryCurve:
     return curve
 
 
-def walk_for(problem: Problem) -> KoblitzWalk:
-    return KoblitzWalk(koblitz_curve(problem))
+def walk_for(problem: Problem, rule: Frobenius = STANDARD_RULE) -> KoblitzWalk:
+    return KoblitzWalk(koblitz_curve(problem), rule)
 
 
 @lru_cache(maxsize=16)
-def search_for(problem: Problem) -> Search:
+def search_for(problem: Problem, rule: Frobenius = STANDARD_RULE) -> Search:
     groups.check_order_of_q(problem)
-    walk, order = walk_for(problem), groups.order_of_p(problem)
+    walk, order = walk_for(problem, rule), groups.order_of_p(problem)
     if order == 2 or not integers.is_prime(order):
         raise Unavailable(f"the order of P, {order:#x}, is not an odd prime; composite orders are not supported yet")
     curve = walk.curve
@@ -104,4 +102,8 @@ def search_for(problem: Problem) -> Search:
         raise NoSolution("Q is not a multiple of P: it has the same order, but lies in another subgroup")
     orbit = next(d for d in range(1, walk.m + 1) if pow(eigenvalue, d, order) in (1, order - 1))
     parity = walk.weight(problem.P) * orbit // walk.m % 2
-    return Search(problem, walk, order, eigenvalue, WalkStatistics(order, walk.m, orbit, parity, len(POWERS)))
+    statistics = WalkStatistics(order, walk.m, orbit, parity, rule)
+    # The standard rule cycles only in tiny groups, where abandoning walks is enough.
+    if rule != STANDARD_RULE:
+        refuse_cycles(statistics, eigenvalue)
+    return Search(problem, walk, order, eigenvalue, statistics)

@@ -4,6 +4,7 @@ Whatever defines a walk (the default cutoff, the step limit) is computed exactly
 every machine.
 """
 
+from collections import defaultdict
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -11,6 +12,7 @@ from itertools import accumulate
 from math import ceil, comb, pi, sqrt
 
 from bitgen.errors import InputError
+from ecdlp.walks.rules import Frobenius
 
 _PATIENCE = 20  # mean walk lengths before a walk is taken to be in a cycle
 MAX_STEPS = 2**62
@@ -26,7 +28,7 @@ class WalkStatistics:
     m: int
     orbit: int
     parity: int
-    branches: int
+    rule: Frobenius
 
     @cached_property
     def weight_chances(self) -> dict[int, Fraction]:
@@ -71,13 +73,18 @@ class WalkStatistics:
         return cutoff
 
     @cached_property
+    def power_chances(self) -> dict[int, Fraction]:
+        """The chance of each j, modulo the orbit's length."""
+        chances: defaultdict[int, Fraction] = defaultdict(Fraction)
+        for weight, chance in self.weight_chances.items():
+            chances[(self.rule.power_for(weight) - 1) % self.orbit + 1] += chance
+        return dict(sorted(chances.items()))
+
+    @cached_property
     def non_randomness(self) -> float:
         """Two points that take the same branch cannot collide, which delays the first collision."""
-        branch_chances = [Fraction()] * self.branches
-        for weight, chance in self.weight_chances.items():
-            branch_chances[weight // 2 % self.branches] += chance
         # With one branch the walk is a permutation, and walks meet only at their starts.
-        return 1 / sqrt(max(1 - sum(chance**2 for chance in branch_chances), 1 / _SHORTEST_DEFAULT_WALK))
+        return 1 / sqrt(max(1 - sum(chance**2 for chance in self.power_chances.values()), 1 / _SHORTEST_DEFAULT_WALK))
 
     @property
     def expected_iterations(self) -> float:

@@ -91,7 +91,7 @@ class OperationsProgram:
 class WalkProgram(Engine):
     def __init__(self, walk, target, folder):
         super().__init__(walk, best_basis(walk.m))
-        self._command = build_program(target, kernel_source(walk.curve.field, walk.curve.a, target) + WALK_MAIN, folder)
+        self._command = build_program(target, kernel_source(walk, target) + WALK_MAIN, folder)
 
     def walker(self, job):
         raise NotImplementedError
