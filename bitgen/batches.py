@@ -41,6 +41,11 @@ def is_galois(batch: object) -> bool:
     return isinstance(batch, np.ndarray) and hasattr(type(batch), "irreducible_poly")
 
 
+def _is_over(batch: Any, field: BinaryField) -> bool:
+    kind = type(batch)
+    return is_galois(batch) and kind.characteristic == 2 and int(kind.irreducible_poly) == field.modulus
+
+
 def read_batch(name: str, batch: Any, bits: int, field: BinaryField | None, target: str) -> Limbs | Blocks:
     """Checked and contiguous. `field` is None for plain bits."""
     if isinstance(batch, Sliced):
@@ -49,7 +54,7 @@ def read_batch(name: str, batch: Any, bits: int, field: BinaryField | None, targ
             raise InputError(f"{name} was sliced for another field or width")
         return blocks if blocks.target == target else Blocks.from_limbs(target, blocks.to_limbs(), bits)
     if is_galois(batch):
-        if field and (type(batch).characteristic != 2 or int(type(batch).irreducible_poly) != field.modulus):
+        if field and not _is_over(batch, field):
             raise InputError(f"{name} is a galois array of another field: ours is {polynomial.show(field.modulus)}")
         batch = batch.view(np.ndarray).reshape(-1)
     if not isinstance(batch, np.ndarray):
@@ -103,4 +108,4 @@ def like(model: Any, result: Limbs | Blocks, bits: int, field: BinaryField | Non
     else:
         values = np.array(limbs.to_ints(result), dtype=object)
     values = values.reshape(model.shape)
-    return type(model)(values, dtype=model.dtype) if field and is_galois(model) else values
+    return type(model)(values, dtype=model.dtype) if field and _is_over(model, field) else values

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from operator import index
+from typing import Any
 
 from bitgen.errors import InputError, quote
 from bitgen.reference import polynomial
@@ -14,10 +15,14 @@ _CHALLENGE_MODULUS = (131, 13, 2, 1, 0)
 _TERM = re.compile(r"(?P<one>1)|[a-z](?:(?:\^|\*\*)(?P<power>[0-9]{1,9}))?")
 
 
-def parse_field(name: int | str | Sequence[int]) -> BinaryField:
-    """A degree, a list of exponents, or text: either of those, or a polynomial such as x^7+x+1."""
+def parse_field(name: Any) -> BinaryField:
+    """A degree, a list of exponents, or text: either of those, or a polynomial such as x^7+x+1. Or a galois polynomial."""
     if isinstance(name, str):
         name = _read_text(name)
+    if hasattr(name, "nonzero_degrees"):  # a galois polynomial, whose integer value would pass for a degree
+        if name.field.order != 2:
+            raise InputError("the modulus must be a polynomial over GF(2)")
+        name = name.nonzero_degrees
     try:
         numbers = [index(exponent) for exponent in name] if isinstance(name, Iterable) else index(name)
     except TypeError:

@@ -53,6 +53,7 @@ class Design:
     template: str = FUNCTION_FRAME
     context: dict[str, object] = field(default_factory=dict)
     cycles_per_lane: bool = False
+    imported: bool = False
     whole: Callable[[], Piece] | None = None  # for a circuit file, where several pieces cannot go
 
 
@@ -143,6 +144,7 @@ def find_operation(name: str) -> Operation:
         return operation
     if os.path.lexists(name):
         circuit = read_circuit(Path(name))
-        return lambda request: _single("An imported circuit.", circuit, Specification.of_circuit(circuit))
+        pieces = (Piece(circuit, Specification.of_circuit(circuit)),)
+        return lambda request: Design("An imported circuit.", pieces, imported=True)
     hint = "; step needs the project installed, as by `pip install -e .`" if name == "step" else ""
     raise InputError(f"unknown operation {quote(name)}: no such file, and none of {', '.join(operation_names())}{hint}")

@@ -40,14 +40,12 @@ def emit_c(exports: Sequence[Frame], target: Target, prefix: str, heading: Seque
     routines = with_callees(routine for frame in exports for routine in frame.routines.values())
     names = {routine: f"{prefix}_r{i}_{routine.name}" for i, routine in enumerate(routines)}
     shared = {"prefix": prefix, "PREFIX": prefix.upper(), "target": target, "names": names}
+    functions = [(routine, _body(routine, names, target, f"{prefix}_word")) for routine in routines]
+    # Only the very same file may be skipped when it is included again.
+    guard = hashlib.sha256("\n".join([*heading, *(body for _, body in functions)]).encode()).hexdigest()[:8].upper()
+    wrappers = [frames.render(f.template, routines=f.routines, **shared, **f.context) for f in exports]
     return frames.render(
-        "c/file.c.j2",
-        heading=heading,
-        header=header,
-        guard=hashlib.sha256("\n".join(heading).encode()).hexdigest()[:8].upper(),
-        functions=[(routine, _body(routine, names, target, f"{prefix}_word")) for routine in routines],
-        exports=[frames.render(f.template, routines=f.routines, **shared, **f.context) for f in exports],
-        **shared,
+        "c/file.c.j2", heading=heading, header=header, guard=guard, functions=functions, exports=wrappers, **shared
     )
 
 

@@ -49,6 +49,8 @@ def read(text: str, name: str) -> Circuit:
         wires[names[0]] = builder.gate(table, *(wires[operand] for operand in names[1:]))
     else:
         raise line.error("the file ends before 'end SLP'")
+    if extra := next((line for line in lines if line.words[0].lower() != "end"), None):
+        raise extra.error("text after 'end SLP'; a file holds one circuit")
     output_names = [bit for port in outputs for bit in port]
     if unwritten := [bit for bit in output_names if bit not in wires]:
         raise outputs_line.error(f"the output {quote(unwritten[0])} is never written")
@@ -82,8 +84,9 @@ def _read_ports(line: Line) -> list[list[str]]:
             ports.append([word])
         elif match := _RANGE.fullmatch(word):
             first, last = int(match["first"]), int(match["last"])
+            digits = min(len(match["first"]), len(match["last"]))  # x00:x15 keeps its zeros
             numbers = range(first, last + 1) if first <= last else range(first, last - 1, -1)
-            ports.append([f"{match['stem']}{number}" for number in numbers[: room + 1]])
+            ports.append([f"{match['stem']}{number:0{digits}}" for number in numbers[: room + 1]])
         else:
             raise line.error(f"{quote(word)} is not a range such as a0:a7")
         if (room := room - len(ports[-1])) < 0:

@@ -6,7 +6,7 @@ Two functions that are affine in each port, with no product of more than two por
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice, product
+from itertools import chain, combinations, islice, product
 from random import Random
 
 from bitgen.ir.circuit import Circuit
@@ -16,6 +16,8 @@ from bitgen.proof.specification import Case, Specification, run_cases
 _MOST_BITS_TO_EXHAUST = 16
 _MOST_CASES_FOR_A_PROOF = 2_000_000
 _RANDOM_CASES = 4096
+_MOST_BITS_FOR_ALL_PAIRS = 192
+_MOST_SINGLE_BITS = 4096  # of one port
 _CASES_AT_ONCE = 8192
 
 
@@ -54,12 +56,28 @@ def _choose_cases(circuit: Circuit, specification: Specification) -> tuple[str, 
         return method, (case for mask in masks for case in _unit_cases(widths, mask))
     if sum(widths) <= _MOST_BITS_TO_EXHAUST:
         return "exhaustive", product(*(range(1 << width) for width in widths))
-    return "random", _directed_cases(widths)
+    return "random", chain(_sparse_cases(widths), _directed_cases(widths))
 
 
 def _unit_cases(widths: Sequence[int], ports: int) -> Iterable[Case]:
     """One bit set in each of those ports, and none in the others."""
     return product(*([1 << bit for bit in range(width)] if ports >> i & 1 else [0] for i, width in enumerate(widths)))
+
+
+def _sparse_cases(widths: Sequence[int]) -> Iterator[Case]:
+    """One or two bits away from all zeros and all ones, and one bit away from equal operands.
+
+    In a test for zero or for equality, each gate shows only on a few such inputs.
+    """
+    random = Random(0)
+    bits = [(i, bit) for i, width in enumerate(widths) for bit in range(min(width, _MOST_SINGLE_BITS))]
+    pairs = list(combinations(bits, 2)) if len(bits) <= _MOST_BITS_FOR_ALL_PAIRS else []
+    for base, flips in ((0, pairs), (-1, pairs), (random.getrandbits(max(widths)), [])):
+        for flipped in chain([()], zip(bits), flips):
+            case = [base & (1 << width) - 1 for width in widths]
+            for i, bit in flipped:
+                case[i] ^= 1 << bit
+            yield tuple(case)
 
 
 def _directed_cases(widths: Sequence[int]) -> Iterator[Case]:

@@ -188,6 +188,26 @@ def test_what_cannot_be_traced(function, cause):
         bitgen.Field(13).trace(function)
 
 
+def test_a_sliced_batch_can_be_copied():
+    field = bitgen.Field(13)
+    copies = [pickle.loads(pickle.dumps(field.slice(range(600)))) for _ in range(8)]
+    assert all(field.square(copy).ints() == field.square(range(600)) for copy in copies)
+
+
+def test_galois_polynomials_and_arrays_of_bits():
+    aes = galois_field(0x11B)
+    field = bitgen.Field(aes.irreducible_poly)
+    assert field.modulus == (8, 4, 3, 1, 0)
+    chosen = field.trace(lambda s, x: s[0].select(x, x * x), s=1)(galois.GF2([0, 1]), aes([2, 3]))
+    assert (type(chosen), chosen.tolist()) == (np.ndarray, [4, 3])
+
+
+def test_headers_of_two_fields_have_two_guards():
+    texts = [bitgen.Field([7, k, 0]).trace(lambda a, b: a * b).emit("c", header=True) for k in (1, 6)]
+    assert len({next(line for line in text.splitlines() if "#ifndef" in line) for text in texts}) == 2
+    assert "x^7+x^6+1" in texts[1]
+
+
 def test_bits_need_widths():
     with pytest.raises(bitgen.InputError, match="b=8"):
         bitgen.trace(lambda a, b: a, a=3)

@@ -154,6 +154,7 @@ def test_bristol_samples():
         (HALF_ADDER_SLP, "NOT s1 t", "NOT s1 u", "line 7: 'u' is read before"),
         (HALF_ADDER_SLP, "NOT s1 t", "NOT s1 t t", "line 7: NOT takes"),
         (HALF_ADDER_SLP, "end SLP\n", "", "line 7: the file ends"),
+        (HALF_ADDER_SLP, "end SLP\n", "end SLP\nNOT s1 s0\n", "line 9: text after"),
         (HALF_ADDER_SLP, "s0:s1", "s0:s2", "line 3: the output 's2'"),
         (HALF_ADDER_SLP, "x0:x0", "x0:y3", "line 2: .* is not a range"),
         (HALF_ADDER_SLP, "x0:x0", "x0:x999999999", "line 2: more than"),
@@ -189,6 +190,14 @@ def test_damaged_files_never_crash_the_readers(tmp_path):
             assert "line " in str(error)
             refused += 1
     assert refused > 750
+
+
+def test_padded_names_and_the_licence_of_an_import(tmp_path):
+    circuit = read(HALF_ADDER_SLP.replace("s0", "s00").replace("s1", "s01"), tmp_path)
+    assert interpret(circuit, a=[1], b=[1]) == {"out": [2]}
+    text = command("bitgen", "emit", tmp_path / "circuit.txt", "--target", "c").stdout
+    assert "keeps its own licence" in text
+    assert "SPDX" not in text
 
 
 def test_one_operation_a_file():

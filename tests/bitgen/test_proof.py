@@ -64,6 +64,20 @@ def test_agreement_on_single_bits_is_no_proof_for_a_nonlinear_circuit():
     assert (verdict.method, verdict.mismatch.inputs) == ("random", (2**40 - 1,))
 
 
+def test_every_changed_gate_of_a_test_for_zero_fails():
+    builder = Builder("zero", a=40)
+    level = list(builder.inputs["a"])
+    while len(level) > 1:
+        level = [*level[2:], builder.or_(*level[:2])]
+    circuit = builder.finish(out=level)
+    specification = Specification.of_function(bool)
+    assert check(circuit, specification).mismatch is None
+    for place, (table, operands) in enumerate(circuit.nodes):
+        for changed in (Gate(truth.XOR, operands), Gate(table, operands[:1] * 2), Gate(table, operands[1:] * 2)):
+            wrong = replace(circuit, nodes=(*circuit.nodes[:place], changed, *circuit.nodes[place + 1 :]))
+            assert check(wrong, specification).mismatch
+
+
 def test_the_command(tmp_path):
     def bitgen(line):
         return command("bitgen", *line.split(), cwd=tmp_path)

@@ -25,7 +25,8 @@ MAIN = """
 enum { M = %d, COUNT = F_LANES - 1 };
 int main(void) {
     static uint64_t x[COUNT * ((M + 63) / 64)], y[COUNT * ((M + 63) / 64)];
-    f_word a[M], b[M];
+    static uint64_t memory[2 * M * sizeof(f_word) / 8 + 16];
+    f_word *a = (f_word *)(((uintptr_t)memory | 63) + 17), *b = a + M; /* as malloc might align them */
     if (f_selftest() || !fread(x, sizeof x, 1, stdin) || !fread(y, sizeof y, 1, stdin)) return 2;
     VALGRIND_MAKE_MEM_UNDEFINED(x, sizeof x);
     VALGRIND_MAKE_MEM_UNDEFINED(y, sizeof y);
