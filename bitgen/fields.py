@@ -16,7 +16,7 @@ _TERM = re.compile(r"(?P<one>1)|[a-z](?:(?:\^|\*\*)(?P<power>[0-9]{1,9}))?")
 
 
 def parse_field(name: Any) -> BinaryField:
-    """A degree, a list of exponents, or text: either of those, or a polynomial such as x^7+x+1. Or a galois polynomial."""
+    """A degree, a list of exponents, a galois polynomial, or text: a degree, exponents or such as x^7+x+1."""
     if isinstance(name, str):
         name = _read_text(name)
     if hasattr(name, "nonzero_degrees"):  # a galois polynomial, whose integer value would pass for a degree

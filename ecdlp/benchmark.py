@@ -2,6 +2,7 @@
 
 import sys
 from dataclasses import dataclass
+from statistics import median
 
 from bitgen.runtime.ceiling import measure_ceiling
 from bitgen.runtime.cpu import runnable_targets
@@ -13,7 +14,7 @@ from ecdlp.progress import announce
 from ecdlp.walks.koblitz import search_for
 
 DEFAULT_SECONDS = 10.0
-_ROUNDS = 8
+_ROUNDS = 24
 # A fixed yardstick for GF(2^131), whatever our circuits take: three-input gates, or two-input ones.
 _YARDSTICK_GATES = {"avx512": 43_000, "avx2": 70_500, "neon": 70_500}
 
@@ -41,15 +42,15 @@ def benchmark(problem: Problem, options: Options) -> Benchmark:
     engine = choose_engine(search.walk, options)
     threads = options.threads if engine.parallel else 1
     vector_unit = runnable_targets()[0] if engine.backend == "c" else engine.backend
-    rates = dict.fromkeys((1, threads), 0.0)
+    rates: dict[int, list[float]] = {1: [], threads: []}
     ceiling = 0.0
     slot = (options.seconds or DEFAULT_SECONDS) / _ROUNDS / (len(rates) + 1)
     with announce("Measuring", options.progress):
         for _ in range(_ROUNDS):
             if vector_unit in _YARDSTICK_GATES:
                 ceiling = max(ceiling, measure_ceiling(vector_unit, slot))
-            for count, best in rates.items():
-                rates[count] = max(best, measure_rate(search, options, engine, count, engine.best_lanes, cutoff, slot))
+            for count, samples in rates.items():
+                samples.append(measure_rate(search, options, engine, count, engine.best_lanes, cutoff, slot))
     has_yardstick = ceiling and search.walk.m == 131
     return Benchmark(
         backend=engine.backend,
@@ -58,11 +59,12 @@ def benchmark(problem: Problem, options: Options) -> Benchmark:
         threads=threads,
         cutoff=cutoff,
         lanes=engine.best_lanes,
-        rate_one_thread=rates[1],
-        rate=rates[threads],
-        scaling=rates[threads] / rates[1],
+        rate_one_thread=max(rates[1]),
+        rate=max(rates[threads]),
+        # One core has a quiet moment more often than all have, so the ratio of the bests would be too low.
+        scaling=median(many / one for many, one in zip(rates[threads], rates[1], strict=True)),
         ceiling=ceiling or None,
-        share_of_limit=rates[1] * _YARDSTICK_GATES[vector_unit] / ceiling if has_yardstick else None,
+        share_of_limit=max(rates[1]) * _YARDSTICK_GATES[vector_unit] / ceiling if has_yardstick else None,
         peak_memory_bytes=_peak_memory(),
     )
 

@@ -208,7 +208,7 @@ def _bench(problem: str, basis: str | None, as_json: bool, **options: Any) -> No
         "kernel": f"{result.backend}, {result.basis} basis, {result.lanes:,} walks a thread, cutoff {result.cutoff}",
         "1 thread": describe_rate(result.rate_one_thread),
         f"{result.threads} threads": result.threads > 1
-        and f"{describe_rate(result.rate)}, {result.scaling:.2f} times one",
+        and f"{describe_rate(result.rate)}, typically {result.scaling:.2f} times one",
         "logic limit": result.ceiling and f"{result.ceiling:.3g} bit operations a second on one core",
         "share of the limit": result.share_of_limit and f"{result.share_of_limit:.1%}",
         "peak memory": result.peak_memory_bytes and f"{result.peak_memory_bytes / 1e6:.0f} MB",
