@@ -61,10 +61,9 @@ def read_batch(name: str, batch: Any, bits: int, field: BinaryField | None, targ
         if not isinstance(batch, Sequence) or isinstance(batch, str):
             raise InputError(f"{name} must be a batch, such as a list of ints, not {quote(batch)}")
         return _from_ints(name, batch, bits)
-    if batch.ndim == 1 and batch.dtype.kind in "iu" and (bits > 64 or not len(batch) or batch.min() >= 0):
-        return _from_ints(name, batch.tolist(), bits) if bits > 64 else _in_range(name, batch[:, None], bits)
     if batch.ndim == 1:
-        return _from_ints(name, batch.tolist(), bits)
+        is_one_limb = bits <= 64 and batch.dtype.kind in "iu" and batch.min(initial=0) >= 0
+        return _in_range(name, batch[:, None], bits) if is_one_limb else _from_ints(name, batch.tolist(), bits)
     if batch.dtype != np.uint64 or batch.shape[1:] != (limbs.count(bits),):
         wanted = f"uint64 of shape (n, {limbs.count(bits)})"
         raise InputError(f"{name} is {batch.dtype} of shape {batch.shape}, and an array of limbs is {wanted}")

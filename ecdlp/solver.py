@@ -55,13 +55,13 @@ def solve(
         progress=progress,
     )
     problem = load(problem)
-    groups.check_order_of_q(problem)
     if groups.order_of_p(problem) < _SMALLEST_ORDER_FOR_RHO:
         return _solve_small(problem, options)
     return solve_by_rho(search_for(problem, options.rule), options)
 
 
 def _solve_small(problem: Problem, options: Options) -> Solution:
+    groups.check_order_of_q(problem)
     began, curve = time.perf_counter(), koblitz_curve(problem)
     if options.backend not in ("auto", "reference"):
         resolve_backend(options.backend)  # not used, but refused as it would be for a larger problem

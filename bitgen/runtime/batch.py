@@ -76,20 +76,20 @@ def _transposer(target: str) -> ctypes.CDLL:
 
 
 @lru_cache(maxsize=256)
-def _kernel(program: Program, field: BinaryField | None, target: str, basis: str | None) -> ctypes.CDLL:
+def _kernel(program: Program, field: BinaryField | None, target: str) -> ctypes.CDLL:
     def generate() -> str:
         # The generator is imported only when the cache has no kernel.
         from bitgen.generate import source
         from bitgen.operations import Design, Piece
         from bitgen.request import Request
 
-        request = Request(field=field, target=target, basis=basis)
+        request = Request(field=field, target=target)
         piece = Piece.of_program(program, request.chosen_basis if field else None)
         return source(
             {"batch": Design("A traced function.", (piece,), "c/batch.c.j2")}, request, "kernel", origin="bitgen"
         )
 
-    library = load_generated(["batch", repr(program), field and field.modulus, target, basis], generate)
+    library = load_generated(["batch", repr(program), field and field.modulus, target], generate)
     return bind(library, workspace_bytes=(_COUNT,), run=(None, _POINTER, _UNSIGNED, _COUNT, _POINTER))
 
 
@@ -98,10 +98,9 @@ def run_program(
     field: BinaryField | None,
     target: str,
     inputs: Sequence[Limbs | Blocks],
-    basis: str | None = None,
 ) -> list[Limbs | Blocks]:
     """The inputs are contiguous, in range and of one length. The outputs are sliced if the first input is."""
-    kernel, count = _kernel(program, field, target, basis), len(inputs[0])
+    kernel, count = _kernel(program, field, target), len(inputs[0])
     outputs: list[Limbs | Blocks] = []
     for _, shape, _ in program.outputs:
         bits = width(shape, field.m if field else 0)
